@@ -1,0 +1,48 @@
+"""Labelled examples, whatever file they came from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Dataset:
+    texts: list[str]
+    labels: tuple[str, ...]
+    """Class names, in the order of the columns of `targets`."""
+    targets: np.ndarray
+    """float32 [examples, classes]: one-hot rows, or a teacher's probabilities."""
+    aspects: list[str] | None = None
+    aspect_kind: Literal["term", "category"] | None = None
+    weights: np.ndarray | None = None
+    """float32 [examples]: how much each example counts in training."""
+    label_map: dict[str, str] = field(default_factory=dict)
+    """How labels as spelt in the file became class names."""
+    skipped: dict[str, int] = field(default_factory=dict)
+    """Rows left out, by reason."""
+    notes: tuple[str, ...] = ()
+    """What a reader decided and the user should hear of."""
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @property
+    def classes(self) -> np.ndarray:
+        """The index in `labels` of each example's most probable class."""
+        return self.targets.argmax(axis=1)
+
+    @property
+    def is_soft(self) -> bool:
+        return bool((self.targets.max(axis=1) < 1).any())
+
+    def take(self, rows: Sequence[int] | np.ndarray) -> "Dataset":
+        rows = np.asarray(rows, dtype=np.intp)
+        return replace(
+            self,
+            texts=[self.texts[row] for row in rows],
+            targets=self.targets[rows],
+            aspects=None if self.aspects is None else [self.aspects[row] for row in rows],
+            weights=None if self.weights is None else self.weights[rows],
+        )
