@@ -1,0 +1,187 @@
+"""Builtin ops with their output shapes worked out. Every shape is static."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from ai_edge_litert import schema_py_generated as schema
+from numpy.typing import DTypeLike
+
+from tfsent.graph.builder import Operand, Tensor, options
+
+
+def unary(name: str, x: Tensor) -> Tensor:
+    return x.graph.op(name, [x], x.shape, x.dtype)
+
+
+def sigmoid(x: Tensor) -> Tensor:
+    return unary("LOGISTIC", x)
+
+
+def tanh(x: Tensor) -> Tensor:
+    return unary("TANH", x)
+
+
+def softmax(x: Tensor) -> Tensor:
+    return x.graph.op("SOFTMAX", [x], x.shape, x.dtype, options("Softmax", beta=1.0))
+
+
+def minimum(x: Tensor, other: Operand) -> Tensor:
+    return x.graph.binary("MINIMUM", x, other)
+
+
+def maximum(x: Tensor, other: Operand) -> Tensor:
+    return x.graph.binary("MAXIMUM", x, other)
+
+
+def equal(x: Tensor, other: Operand) -> Tensor:
+    return x.graph.binary("EQUAL", x, other, bool)
+
+
+def less(x: Tensor, other: Operand) -> Tensor:
+    return x.graph.binary("LESS", x, other, bool)
+
+
+def select(condition: Tensor, yes: Tensor, no: Operand) -> Tensor:
+    other = yes.graph.operand(no, yes.dtype)
+    shape = np.broadcast_shapes(condition.shape, yes.shape, other.shape)
+    return yes.graph.op("SELECT_V2", [condition, yes, other], shape, yes.dtype)
+
+
+def cast(x: Tensor, dtype: DTypeLike) -> Tensor:
+    return x if x.dtype == dtype else x.graph.op("CAST", [x], x.shape, dtype)
+
+
+def reshape(x: Tensor, *shape: int) -> Tensor:
+    known = np.empty(x.shape, bool).reshape(shape).shape
+    if known == x.shape:
+        return x
+    target = x.graph.constant(known, np.int32)
+    return x.graph.op("RESHAPE", [x, target], known, x.dtype, scale=x.scale)
+
+
+def transpose(x: Tensor, *order: int) -> Tensor:
+    shape = [x.shape[axis] for axis in order]
+    if [axis for axis in order if x.shape[axis] > 1] == np.flatnonzero(
+        np.array(x.shape) > 1
+    ).tolist():
+        return reshape(x, *shape)
+    return x.graph.op("TRANSPOSE", [x, x.graph.constant(order, np.int32)], shape, x.dtype)
+
+
+def take(x: Tensor, start: int, size: int, axis: int = 0) -> Tensor:
+    """`size` entries along `axis`, from `start`."""
+    begin, shape = [0] * len(x.shape), list(x.shape)
+    begin[axis], shape[axis] = start, size
+    if tuple(shape) == x.shape:
+        return x
+    bounds = [x.graph.constant(values, np.int32) for values in (begin, shape)]
+    return x.graph.op("SLICE", [x, *bounds], shape, x.dtype)
+
+
+def pad(x: Tensor, before: int, after: int, axis: int = 0) -> Tensor:
+    """Add zeros along `axis`."""
+    paddings = np.zeros((len(x.shape), 2), np.int32)
+    paddings[axis] = before, after
+    shape = np.add(x.shape, paddings.sum(axis=1)).tolist()
+    return x.graph.op("PAD", [x, x.graph.constant(paddings)], shape, x.dtype)
+
+
+def zeros(anchor: Tensor, *shape: int) -> Tensor:
+    """Float zeros that take no room in the file, in the graph that holds `anchor`."""
+    graph = anchor.graph
+    inputs = [graph.constant(shape, np.int32), graph.constant(0, np.float32)]
+    return graph.op("FILL", inputs, shape, np.float32)
+
+
+def concat(parts: Sequence[Tensor], axis: int = 0) -> Tensor:
+    if len(parts) == 1:
+        return parts[0]
+    first, shape = parts[0], list(parts[0].shape)
+    shape[axis] = sum(part.shape[axis] for part in parts)
+    table = options("Concatenation", axis=axis % len(shape))
+    return first.graph.op("CONCATENATION", parts, shape, first.dtype, table)
+
+
+def split(x: Tensor, count: int, axis: int = 0) -> list[Tensor]:
+    if count == 1:
+        return [x]
+    shape = list(x.shape)
+    shape[axis] //= count
+    parts = [x.graph.tensor(shape, x.dtype) for _ in range(count)]
+    along = x.graph.constant(axis % len(shape), np.int32)
+    x.graph.emit("SPLIT", [along, x], parts, options("Split", numSplits=count))
+    return parts
+
+
+def reduce(name: str, x: Tensor, axis: int, keep: bool = False) -> Tensor:
+    """`name` is SUM, MEAN or REDUCE_MAX."""
+    axis %= len(x.shape)
+    shape = [*x.shape[:axis], *[1] * keep, *x.shape[axis + 1 :]]
+    inputs = [x, x.graph.constant([axis], np.int32)]
+    return x.graph.op(name, inputs, shape, x.dtype, options("Reducer", keepDims=keep))
+
+
+def argmax(x: Tensor, axis: int) -> Tensor:
+    """The first of equal values wins."""
+    shape = np.delete(x.shape, axis).tolist()
+    inputs = [x, x.graph.constant([axis], np.int32)]
+    table = options("ArgMax", outputType=schema.TensorType.INT32)
+    return x.graph.op("ARG_MAX", inputs, shape, np.int32, table)
+
+
+def cumsum(x: Tensor) -> Tensor:
+    """Running totals along axis 0."""
+    inputs = [x, x.graph.constant(0, np.int32)]
+    return x.graph.op("CUMSUM", inputs, x.shape, x.dtype, options("Cumsum"))
+
+
+def gather(table: Tensor | np.ndarray, indices: Tensor | np.ndarray) -> Tensor:
+    """`table[indices]`. One of the two must be a tensor."""
+    anchor = table if isinstance(table, Tensor) else indices
+    assert isinstance(anchor, Tensor)
+    rows, at = anchor.graph.operand(table), anchor.graph.operand(indices, np.int32)
+    shape = at.shape + rows.shape[1:]
+    return anchor.graph.op(
+        "GATHER", [rows, at], shape, rows.dtype, options("Gather"), scale=rows.scale
+    )
+
+
+def scatter_add(indices: Tensor, values: Tensor, size: int) -> Tensor:
+    """A vector of `size` zeros, with each value added at its index."""
+    graph = values.graph
+    inputs = [reshape(indices, *indices.shape, 1), values, graph.constant([size], np.int32)]
+    return graph.op("SCATTER_ND", inputs, [size], values.dtype)
+
+
+def lookup(mapping: tuple[np.ndarray, np.ndarray], keys: Tensor) -> Tensor:
+    """The int32 value of each of a vector of keys, or 0, by binary search in `sorted_table`."""
+    graph = keys.graph
+    known, values = map(graph.constant, mapping)
+    found, hits = graph.tensor(keys.shape, values.dtype), graph.tensor(keys.shape, np.uint8)
+    graph.emit("HASHTABLE_LOOKUP", [keys, known, values], [found, hits])
+    return cast(found, np.int32)
+
+
+def sorted_table(mapping: dict[int, int]) -> tuple[np.ndarray, np.ndarray]:
+    """Non-negative keys and their values for `lookup`, in 16 bits where the values fit."""
+    keys, values = np.array(sorted(mapping.items()) or [(0, 0)], np.int32).T
+    return keys.copy(), values.astype(np.int16 if np.abs(values).max() < 2**15 else np.int32)
+
+
+def update_slice(x: Tensor, update: Tensor, start: Tensor) -> Tensor:
+    return x.graph.op("DYNAMIC_UPDATE_SLICE", [x, update, start], x.shape, x.dtype)
+
+
+def while_loop(
+    condition: Callable[..., Tensor], body: Callable[..., Sequence[Tensor]], state: Sequence[Tensor]
+) -> list[Tensor]:
+    """Replace `state` by `body(*state)` while `condition(*state)`. Neither sees outer tensors."""
+    outer = state[0].graph
+    test, turn = outer.model.graph(), outer.model.graph()
+    for graph, function in ((test, lambda *inputs: [condition(*inputs)]), (turn, body)):
+        for result in function(*(graph.input("", x.shape, x.dtype) for x in state)):
+            graph.output("", result)
+    final = [outer.tensor(x.shape, x.dtype) for x in state]
+    table = options("While", condSubgraphIndex=test.index, bodySubgraphIndex=turn.index)
+    outer.emit("WHILE", state, final, table)
+    return final

@@ -1,0 +1,71 @@
+"""Weight matrices in the file: how they are stored, multiplied and looked up."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from ai_edge_litert import schema_py_generated as schema
+
+from tfsent.graph import ops
+from tfsent.graph.builder import Graph, Tensor, options
+
+Precision = Literal["float32", "float16", "int8"]
+INT8_STEPS = 127
+_ASYMMETRIC_HYBRID_VERSION = 9
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """[outputs, inputs] for a product, or [ids, size] for an embedding, as stored."""
+
+    name: str
+    values: np.ndarray
+    scale: float | np.ndarray | None = None
+
+    @classmethod
+    def store(cls, name: str, values: np.ndarray, precision: Precision) -> "Matrix":
+        """Int8 is symmetric with one scale a matrix, which the oldest runtimes can load."""
+        if precision != "int8":
+            return cls(name, values.astype(precision))
+        scale = float(np.abs(values).max() or 1) / INT8_STEPS
+        return cls(name, np.rint(values / scale).astype(np.int8), scale)
+
+    def rows(self, start: int, stop: int) -> "Matrix":
+        """Some rows, on the scale of the whole, so that they round as they did in training."""
+        return Matrix(f"{self.name}[{start}:{stop}]", self.values[start:stop], self.scale)
+
+    def tensor(self, graph: Graph) -> Tensor:
+        return graph.named(graph.constant(self.values, scale=self.scale), self.name)
+
+
+def to_float(x: Tensor) -> Tensor:
+    return x if x.dtype == np.float32 else x.graph.op("DEQUANTIZE", [x], x.shape, np.float32)
+
+
+def embed(table: Matrix, ids: Tensor) -> Tensor:
+    return to_float(ops.gather(table.tensor(ids.graph), ids))
+
+
+def dense(x: Tensor, matrix: Matrix, bias: np.ndarray | None = None, relu: bool = False) -> Tensor:
+    """`x @ matrix.T + bias` as [rows, outputs]; the leading axes of `x` are flattened.
+
+    With int8 weights the kernel quantizes each row of `x` by itself, so rows never interact.
+    """
+    graph, hybrid = x.graph, matrix.values.dtype == np.int8
+    outputs, inputs = matrix.values.shape
+    weights = matrix.tensor(graph) if hybrid else to_float(matrix.tensor(graph))
+    offsets = graph.constant(np.zeros(outputs) if bias is None else bias, np.float32)
+    table = options(
+        "FullyConnected",
+        asymmetricQuantizeInputs=hybrid,
+        fusedActivationFunction=schema.ActivationFunctionType.RELU if relu else 0,
+    )
+    rows = ops.reshape(x, -1, inputs)
+    return graph.op(
+        "FULLY_CONNECTED",
+        [rows, weights, offsets],
+        [rows.shape[0], outputs],
+        np.float32,
+        table,
+        version=_ASYMMETRIC_HYBRID_VERSION if hybrid else 1,
+    )
