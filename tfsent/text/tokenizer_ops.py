@@ -1,0 +1,127 @@
+"""The tokenizer, as builtin ops. Model files and training both run this graph.
+
+A tensor here is a flat vector of `length` positions for `rows` texts, position by position,
+so moving one position on is always moving `rows` entries on.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tfsent.graph import ops
+from tfsent.graph.builder import Tensor
+from tfsent.text.lexicon import LONGEST_WORD, UNKNOWN
+from tfsent.text.tables import OTHER, Tables
+
+
+@dataclass(frozen=True)
+class Layout:
+    length: int
+    rows: int = 1
+
+    @property
+    def size(self) -> int:
+        return self.length * self.rows
+
+    def running_total(self, x: Tensor) -> Tensor:
+        """Each text's own running total, counted in entries rather than positions."""
+        if self.rows == 1:
+            return ops.cumsum(x)
+        totals = ops.cumsum(ops.reshape(x * self.rows, -1, self.rows))
+        return ops.reshape(totals, -1) + np.arange(self.size) % self.rows
+
+    def compact(self, values: Tensor, slots: Tensor, spare: int = 0) -> Tensor:
+        """Add the values into their slots, which count from 1, and leave `spare` positions."""
+        gathered = ops.scatter_add(slots, values, self.size + (1 + spare) * self.rows)
+        return ops.take(gathered, self.rows, self.size + spare * self.rows)
+
+    def ahead(self, x: Tensor, positions: int) -> Tensor:
+        return ops.take(x, positions * self.rows, self.size)
+
+
+@dataclass(frozen=True)
+class Units:
+    ids: Tensor
+    """Unit ids, with `LONGEST_WORD - 1` spare positions of padding."""
+    slots: Tensor
+    """For each code point, one position past the unit that it belongs to."""
+
+
+@dataclass(frozen=True)
+class Words:
+    ids: Tensor
+    starts: Tensor
+    """For each word, the entry of its first unit. Stop words still count here."""
+
+
+def read_units(codepoints: Tensor, tables: Tables, layout: Layout) -> Units:
+    """Fold, drop spaces and invisible characters, and join each run of letters."""
+    classes = ops.lookup(tables.classes, ops.reshape(codepoints, -1)) + OTHER
+    visible = ops.minimum(classes, 1)
+    slots = layout.running_total(visible)
+    in_order = ops.scatter_add(slots, classes * tables.class_count, layout.size + layout.rows)
+    step_back = visible if layout.rows == 1 else visible * layout.rows
+    pairs = ops.gather(in_order, slots - step_back) + classes
+
+    stands_alone = ops.equal(classes, OTHER)
+    parts = ops.select(stands_alone, ops.reshape(codepoints, -1), ops.gather(tables.hashes, pairs))
+    slots = layout.running_total(ops.gather(tables.starts_unit, pairs))
+    keys = layout.compact(parts, slots, spare=LONGEST_WORD - 1)
+    return Units(ops.lookup(tables.units, keys) + UNKNOWN, slots)
+
+
+def read_words(units: Tensor, tables: Tables, layout: Layout) -> Words:
+    """Cut units into words along jieba's most probable route."""
+    nodes = [layout.ahead(units, 0)]
+    for depth in range(1, LONGEST_WORD):
+        keys = nodes[-1] * tables.unit_count + layout.ahead(units, depth)
+        nodes.append(ops.lookup(tables.edges, keys))
+    # Longest first, since jieba gives a tie to the longer word and argmax to the first.
+    candidates = ops.concat(nodes[::-1])
+    scores = ops.reshape(ops.cast(ops.gather(tables.scores, candidates), np.float32), -1, layout.size)
+    is_text = ops.cast(ops.minimum(nodes[0], 1), np.float32)
+    choice = _best_choices(scores * is_text, layout)
+
+    entries = np.arange(layout.size)
+    chosen = ops.gather(candidates, choice * layout.size + entries)
+    following = choice * -layout.rows + (entries + LONGEST_WORD * layout.rows)
+    starts = _follow(ops.minimum(following, layout.size), layout)
+    ids = ops.gather(ops.pad(chosen, 0, 1), starts)
+    if tables.keeps_word is not None:
+        keep = ops.cast(ops.gather(tables.keeps_word.astype(np.int16), ids), np.int32)
+        ids = layout.compact(ids * keep, layout.running_total(keep))
+    return Words(ids, starts)
+
+
+def _best_choices(scores: Tensor, layout: Layout) -> Tensor:
+    """The row of `scores` that starts the best route from each position.
+
+    With best[i] = max(score[l, i] + best[i + l]), the next four values of `best` follow from
+    the four after them by a max-plus matrix product. Products associate, so doubling the span
+    of each position's matrix reaches the end of the text in log2(length) steps.
+    """
+    width, size = LONGEST_WORD, layout.size
+    # Both axes run from far to near, as `scores` does: the last row chooses, the others shift.
+    shifts = np.where(np.eye(width - 1, width, 1), 0, -(2.0**22))[..., None]
+    first_rows = ops.reshape(scores * 0, 1, width, size) + shifts
+    spans = ops.concat([first_rows, ops.reshape(scores, 1, width, size)])
+    for doubling in range((layout.length - 1).bit_length()):
+        step = layout.rows << doubling
+        further = ops.pad(ops.take(spans, step, size - step, axis=2), 0, step, axis=2)
+        sums = ops.reshape(spans, width, width, 1, size) + ops.reshape(further, 1, *spans.shape)
+        spans = ops.reduce("REDUCE_MAX", sums, axis=1)
+    best = ops.reduce("REDUCE_MAX", spans, axis=1)
+    after = ops.pad(ops.take(best, layout.rows, size - layout.rows, axis=1), 0, layout.rows, axis=1)
+    return ops.argmax(scores + after, axis=0)
+
+
+def _follow(following: Tensor, layout: Layout) -> Tensor:
+    """The entries met by following the links from each text's start; `size` past the end."""
+    graph = following.graph
+    links = ops.concat([following, graph.constant([layout.size], np.int32)])
+    path = graph.constant(np.arange(layout.rows), np.int32)
+    while True:
+        path = ops.concat([path, ops.gather(links, path)])
+        if path.shape[0] >= layout.size:
+            return ops.take(path, 0, layout.size)
+        links = ops.gather(links, links)
