@@ -1,0 +1,151 @@
+"""From the rows of one table to examples whose labels are still as the file spells them."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, Literal
+
+import numpy as np
+
+from tfsent.data import cells
+from tfsent.data.cells import Row, as_text, filled, spelling
+from tfsent.data.columns import Columns
+from tfsent.data.options import ReadOptions
+from tfsent.data.table import Table
+from tfsent.errors import TfsentError
+
+MOST_ROWS = 20_000_000
+_TOTAL = re.compile(r"(grand )?totals?|sum|合计|合計|总计|總計", re.I)
+
+
+@dataclass
+class Examples:
+    texts: list[str]
+    labels: list[str]
+    """A spelling for each text or, with `probabilities`, for each of its columns."""
+    probabilities: np.ndarray | None = None
+    aspects: list[str] | None = None
+    aspect_kind: Literal["term", "category"] | None = None
+    weights: np.ndarray | None = None
+    skipped: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+
+    def drop(self, reason: str, unwanted: list[bool] | np.ndarray) -> None:
+        keep = np.flatnonzero(~np.asarray(unwanted, dtype=bool))
+        if len(keep) == len(self.texts):
+            return
+        self.skipped[reason] += len(self.texts) - len(keep)
+        self.texts = [self.texts[row] for row in keep]
+        if self.probabilities is None:
+            self.labels = [self.labels[row] for row in keep]
+        else:
+            self.probabilities = self.probabilities[keep]
+        self.aspects = None if self.aspects is None else [self.aspects[row] for row in keep]
+        self.weights = None if self.weights is None else self.weights[keep]
+
+
+def examples_of(table: Table, options: ReadOptions, class_name: str | None = None) -> Examples:
+    """`class_name` labels every row of a table that has no labels of its own."""
+    if not table.sample:
+        raise TfsentError("it holds no rows. Check that it is the right file.")
+    columns = Columns(table, options)
+    label = columns.named_label()
+    soft = [] if label is not None else columns.probabilities()
+    wide = [] if label is not None or soft else columns.per_aspect()
+    if label is None and not soft and not wide:
+        label = columns.likely_label(polar_only=bool(cells.sentiment_of(class_name or "", True)))
+        if label is None and class_name is None:
+            raise TfsentError(
+                "no column holds labels. Name it with --label-column, or give a file per class."
+            )
+    aspect, weight = None if wide else columns.aspect, columns.weight
+    wanted = [columns.text, label, aspect, weight, *soft, *wide]
+    data, skipped = _gather(columns, [index for index in wanted if index is not None])
+
+    found = Examples([text.strip() for text in data[columns.text]], [], skipped=skipped)
+    found.notes = _notes(columns, label, weight)
+    found.weights = None if weight is None else _numbers(data[weight], blank=1)
+    if aspect is not None:
+        found.aspects = [as_text(cell).strip() for cell in data[aspect]]
+    if soft:
+        prefix = re.compile(
+            r"^(p|prob|probability|scores?)[_. ]|[_. ](prob|probability|score)$", re.I
+        )
+        found.labels = [spelling(prefix.sub("", columns.names[i])) or str(i + 1) for i in soft]
+        found.probabilities = np.column_stack([_numbers(data[index]) for index in soft])
+    elif wide:
+        found.aspects = [columns.names[index] for index in wide] * len(found.texts)
+        found.texts = [text for text in found.texts for _ in wide]
+        found.weights = None if found.weights is None else found.weights.repeat(len(wide))
+        rows = zip(*(data[index] for index in wide), strict=True)
+        found.labels = _spellings([cell for row in rows for cell in row])
+    else:
+        found.labels = _spellings([class_name] * len(found.texts) if label is None else data[label])
+    found.aspect_kind = "category" if wide else table.aspect_kind
+    drop_unusable(found)
+    return found
+
+
+def _gather(columns: Columns, wanted: list[int]) -> tuple[dict[int, list[Any]], Counter[str]]:
+    """The wanted columns, without empty rows, repeated headers or a closing total."""
+    data: dict[int, list[Any]] = {index: [] for index in wanted}
+    appends = [(index, values.append) for index, values in data.items()]
+    skipped: Counter[str] = Counter()
+    text, header = columns.text, columns.names
+    last: Row = []
+    for number, row in enumerate(columns.rows()):
+        if number == MOST_ROWS:
+            raise TfsentError(f"it has over {MOST_ROWS:,} rows. Use a part of it.")
+        if not row[text].strip() and not filled(row):
+            skipped["empty row"] += 1
+        elif row[-1] == header[-1] and len(row) > 1 and filled(row) == filled(header):
+            skipped["repeated header"] += 1
+        else:
+            last = row
+            for index, append in appends:
+                append(row[index])
+    if len(last) > 1 and _TOTAL.fullmatch(filled(last)[0].rstrip(":：")):
+        skipped["row of totals"] += 1
+        data = {index: values[:-1] for index, values in data.items()}
+    return data, skipped
+
+
+def _notes(columns: Columns, label: int | None, weight: int | None) -> list[str]:
+    notes = list(columns.table.notes)
+    if label is not None and len(columns.names) > (2 if columns.aspect is None else 3):
+        text, label_column = columns.listed([columns.text]), columns.listed([label])
+        notes.append(f"Took texts from column {text} and labels from column {label_column}.")
+    if weight is not None:
+        notes.append(f"Column {columns.listed([weight])} weights the examples.")
+    if columns.rejoined:
+        notes.append(f"{columns.rejoined} row(s) had extra separators, kept as part of the text.")
+    return notes
+
+
+def _spellings(values: list[Any]) -> list[str]:
+    spell = cache(spelling)
+    return [spell(as_text(v[0] if isinstance(v, list) and len(v) == 1 else v)) for v in values]
+
+
+def _numbers(values: list[Any], blank: float = np.nan) -> np.ndarray:
+    try:
+        numbers = np.array([float(value) for value in values])
+    except (TypeError, ValueError, OverflowError):
+        numbers = np.array([cells.as_number(v) if spelling(v) else blank for v in values])
+    return numbers
+
+
+def drop_unusable(found: Examples) -> None:
+    found.drop("no text", [not text for text in found.texts])
+    if found.aspects is not None:
+        found.drop("no aspect", [not aspect for aspect in found.aspects])
+    if found.weights is not None:
+        found.drop("bad weight", ~((found.weights >= 0) & (found.weights < 1e30)))
+    if found.probabilities is not None:
+        sound = (found.probabilities >= 0).all(1) & (abs(found.probabilities.sum(1) - 1) < 0.05)
+        found.drop("probabilities do not sum to one", ~sound)
+        return
+    found.drop("no label", [not label for label in found.labels])
+    if found.aspects is not None:
+        found.drop("conflict", [label.lower() == "conflict" for label in found.labels])

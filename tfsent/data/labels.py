@@ -1,0 +1,121 @@
+"""From labels as a file spells them to class names."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+import numpy as np
+
+from tfsent.data.cells import (
+    NEGATIVE,
+    NEUTRAL,
+    NOT_MENTIONED,
+    POSITIVE,
+    SENTIMENTS,
+    is_number,
+    sentiment_of,
+    spelling,
+)
+
+Polarity = Callable[[list[str]], np.ndarray]
+"""P(positive | not neutral) of each text; NaN where the model cannot read it."""
+
+TWO_CLASSES = {"0": NEGATIVE, "1": POSITIVE}
+THREE_CLASSES = {"-1": NEGATIVE, "0": NEUTRAL, "1": POSITIVE}
+JUDGED_TEXTS = 300
+SENTIMENT_AUC = 0.65
+"""How well the bundled model ranks sentiment labels at the very least, on any subject."""
+
+
+def in_order(names: Iterable[str]) -> tuple[str, ...]:
+    """Sentiments from negative to positive, then the rest with 2 before 10."""
+
+    def key(name: str) -> tuple[int, float, list[str], str]:
+        rank = SENTIMENTS.index(name) if name in SENTIMENTS else len(SENTIMENTS)
+        number = float(name.replace(",", ".")) if is_number(name) else math.inf
+        return (
+            rank,
+            number,
+            [
+                part.zfill(20) if part.isdecimal() else part
+                for part in re.split(r"(\d+)", name.casefold())
+            ],
+            name,
+        )
+
+    return tuple(sorted(set(names), key=key))
+
+
+def name_classes(
+    counts: Counter[str],
+    given: Mapping[str, str],
+    known: Mapping[str, str],
+    has_aspects: bool,
+    doubt: Callable[[], str | None],
+) -> tuple[dict[str, str], list[str]]:
+    """The class of each spelling, and notes. `doubt` says why 0/1 are not sentiments, if so."""
+    numbers = in_order(filter(is_number, counts))
+    words = [label for label, _ in counts.most_common() if label not in numbers]
+    by_user = _look_up(counts, {k: sentiment_of(v) or v for k, v in given.items()})
+    by_model = _look_up(counts, {name: name for name in known.values()} | dict(known))
+    names, source = _name_numbers(set(numbers), has_aspects), ""
+    if set(numbers) <= by_user.keys():
+        source = " as --labels says"
+    elif set(numbers) <= (by_model | by_user).keys():
+        source = " as when the model was trained"
+    elif "-1" in numbers and names:  # a model of 0/1 says nothing about the 0 of -1/0/1
+        by_model = {label: name for label, name in by_model.items() if label not in numbers}
+    elif names == TWO_CLASSES and not by_user and (reason := doubt()):
+        names, source = {}, f" as names, because {reason}"
+
+    loosely = all(sentiment_of(word, loosely=True) for word in words)
+    commonest: dict[str, str] = {}
+    for word in words:
+        names[word] = sentiment_of(word, loosely) or commonest.setdefault(word.casefold(), word)
+    classes = {label: (names | by_model | by_user).get(label, label) for label in in_order(counts)}
+
+    notes = []
+    if numbers:
+        pairs = [n if classes[n] == n else f"{n}={classes[n]}" for n in numbers[:20]]
+        kept = all(classes[number] == number for number in numbers)
+        how = source or (" as names" if kept else "")
+        hint = "" if by_user else " --labels says otherwise, as in --labels 0=ham,1=spam."
+        notes.append(f"Read the labels {', '.join(pairs)}{how}.{hint}")
+    if unused := [label for label in given if not _look_up(counts, {label: label})]:
+        notes.append(f"No row has the label(s) {unused} that --labels names.")
+    return classes, notes
+
+
+def _look_up(labels: Iterable[str], names: Mapping[str, str]) -> dict[str, str]:
+    folded = {spelling(label).casefold(): name for label, name in names.items()}
+    found = {label: names.get(label) or folded.get(label.casefold()) for label in labels}
+    return {label: name for label, name in found.items() if name}
+
+
+def _name_numbers(numbers: set[str], has_aspects: bool) -> dict[str, str]:
+    schemes = [TWO_CLASSES, THREE_CLASSES]
+    if has_aspects:
+        schemes.append(THREE_CLASSES | {"-2": NOT_MENTIONED})
+    return dict(next((scheme for scheme in schemes if numbers <= scheme.keys()), {}))
+
+
+def doubt_sentiment(texts: Sequence[str], labels: Sequence[str], polarity: Polarity) -> str | None:
+    """Why 0 and 1 cannot be negative and positive, if the model's ranking of the texts is proof."""
+    scores = []
+    for wanted in "01":
+        group = sorted({text for text, label in zip(texts, labels, strict=True) if label == wanted})
+        group = group[:: math.ceil(len(group) / JUDGED_TEXTS) or 1]
+        judged = np.asarray(polarity(group) if group else [], dtype=float)
+        scores.append(judged[~np.isnan(judged)])
+        if len(scores[-1]) <= len(group) / 2:
+            return None
+    zeros, ones = scores
+    auc = (np.sign(ones[:, None] - zeros).mean() + 1) / 2
+    # The standard error of the area under the ROC curve when labels and scores are unrelated.
+    error = math.sqrt((len(zeros) + len(ones) + 1) / (12 * len(zeros) * len(ones)))
+    if auc + 2.33 * error < 0.5:
+        return "the texts labelled 1 read as more negative than those labelled 0"
+    if auc + 2.33 * error < SENTIMENT_AUC:
+        return "they do not follow the sentiment of the texts"
+    return None

@@ -1,0 +1,130 @@
+"""Read labelled examples, or just their texts, from any source."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from tfsent.data.cells import share
+from tfsent.data.columns import Columns
+from tfsent.data.combining import concatenate, without_aspects
+from tfsent.data.dataset import Dataset
+from tfsent.data.examples import Examples, examples_of
+from tfsent.data.labels import Polarity, doubt_sentiment, in_order, name_classes
+from tfsent.data.options import DEFAULTS, ReadOptions
+from tfsent.data.sources import Source, parts_of
+from tfsent.data.streams import blamed_on
+from tfsent.errors import TfsentError
+
+MOST_CLASSES = 1000
+
+
+def read_dataset(
+    source: Source,
+    options: ReadOptions = DEFAULTS,
+    *,
+    known: Mapping[str, str] | None = None,
+    polarity: Polarity | None = None,
+) -> Dataset:
+    """Read a path, several paths, a DataFrame, or tuples of (text, [aspect,] label).
+
+    `known` is the `label_map` of a model, to read its dev and test files as its training files
+    were read. `polarity` checks that labels 0 and 1 are negative and positive.
+    """
+    dataset = source if isinstance(source, Dataset) else _read(source, options, known, polarity)
+    if options.ignore_aspects:
+        dataset = without_aspects(dataset)
+    if not len(dataset):
+        raise TfsentError(f"No example is left: skipped {dataset.skipped}. Check the data.")
+    return dataset
+
+
+def read_texts(source: Source, options: ReadOptions = DEFAULTS) -> list[str]:
+    """The texts that are not blank, with or without labels beside them."""
+    if isinstance(source, Dataset):
+        return list(source.texts)
+    texts = []
+    for name, table, _ in parts_of(source, options, labelled=False):
+        with blamed_on(name):
+            columns = Columns(table, options)
+            texts += [text for row in columns.rows() if (text := row[columns.text].strip())]
+    if not texts:
+        raise TfsentError("The data holds no text. Check the file, or give --text-column.")
+    return texts
+
+
+def _read(
+    source: Source, options: ReadOptions, known: Mapping[str, str] | None, polarity: Polarity | None
+) -> Dataset:
+    parts = []
+    for name, table, class_name in parts_of(source, options, labelled=True):
+        with blamed_on(name):
+            parts.append(_usable(examples_of(table, options, class_name)))
+
+    def doubt(group: list[Examples]) -> str | None:
+        hard = [part for part in group if part.probabilities is None and part.aspects is None]
+        texts = [text for part in hard for text in part.texts]
+        labels = [label for part in hard for label in part.labels]
+        return doubt_sentiment(texts, labels, polarity) if polarity else None
+
+    datasets = {}
+    for group in _numbered_alike(parts):
+        counts = Counter(label for part in group for label in part.labels)
+        if len(counts) > MOST_CLASSES:
+            raise TfsentError(
+                f"The data has {len(counts):,} different labels; the limit is {MOST_CLASSES:,}. "
+                "Name the column of classes with --label-column."
+            )
+        has_aspects = any(part.aspects is not None for part in group)
+        classes, notes = name_classes(
+            counts, options.labels, known or {}, has_aspects, partial(doubt, group)
+        )
+        datasets |= {id(part): _dataset(part, classes, notes) for part in group}
+    dataset = concatenate([datasets[id(part)] for part in parts])
+    if damaged := sum("\ufffd" in text for text in dataset.texts):
+        note = f"{damaged} text(s) hold damaged characters. If they look wrong, give --encoding."
+        dataset = replace(dataset, notes=(*dataset.notes, note))
+    return dataset
+
+
+def _usable(part: Examples) -> Examples:
+    if not part.texts:
+        raise TfsentError(
+            f"every row was skipped: {dict(part.skipped)}. Check --text-column and --label-column."
+        )
+    return part
+
+
+def _numbered_alike(parts: list[Examples]) -> list[list[Examples]]:
+    """Files share one reading of their numbers, except a 0/1 file beside a -1/0/1 file."""
+    found = [set(part.labels) for part in parts]
+    signed = any("-1" in labels for labels in found)
+    apart = [signed and labels == {"0", "1"} for labels in found]
+    groups = [[p for p, a in zip(parts, apart, strict=True) if a == side] for side in (False, True)]
+    return [group for group in groups if group]
+
+
+def _dataset(part: Examples, classes: dict[str, str], notes: list[str]) -> Dataset:
+    labels = in_order(classes.values())
+    position = {spelling: labels.index(name) for spelling, name in classes.items()}
+    targets = np.eye(len(labels), dtype=np.float32)[[position[label] for label in part.labels]]
+    if part.probabilities is not None:
+        shares = part.probabilities / part.probabilities.sum(axis=1, keepdims=True)
+        targets = (shares @ targets).astype(np.float32)
+    kind = part.aspect_kind
+    if part.aspects is not None and kind is None:
+        pairs = zip(part.aspects, part.texts, strict=True)
+        kind = "term" if share([a.lower() in t.lower() for a, t in pairs]) > 0.5 else "category"
+    return Dataset(
+        texts=part.texts,
+        labels=labels,
+        targets=targets,
+        aspects=part.aspects,
+        aspect_kind=kind,
+        weights=None if part.weights is None else part.weights.astype(np.float32),
+        label_map=classes,
+        skipped=dict(part.skipped),
+        notes=(*part.notes, *notes),
+    )

@@ -1,0 +1,135 @@
+"""Where examples come from: files, folders, DataFrames and tuples."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from tfsent.data.cells import sentiment_of
+from tfsent.data.formats import bare_name, open_table
+from tfsent.data.json_records import keys_of, read_records
+from tfsent.data.options import ReadOptions
+from tfsent.data.streams import HEAD_BYTES, MOST_CHARACTERS, blamed_on, encoding_of, open_bytes
+from tfsent.data.table import Table
+from tfsent.errors import TfsentError
+
+Source = Any
+"""A path, several paths, a DataFrame, (text, label) or (text, aspect, label) tuples."""
+Part = tuple[object, Table, str | None]
+"""What to call a table in messages, the table, and the class that its place implies."""
+
+SPLIT_NAMES = {"train", "training", "dev", "val", "valid", "validation", "test", "testing"}
+TABLES = {".csv", ".tsv", ".json", ".jsonl", ".xls", ".xlsx", ".xml", ".seg"}
+CLUTTER = re.compile(r"[._~].*|readme.*|licen[cs]e.*|thumbs\.db|desktop\.ini|unsup", re.I)
+
+
+def parts_of(source: Source, options: ReadOptions, labelled: bool) -> Iterator[Part]:
+    """Each table is open until the next is asked for."""
+    if hasattr(source, "columns") and hasattr(source, "itertuples"):
+        frame = source.astype(object).where(source.notna(), None)
+        rows = map(list, frame.itertuples(index=False, name=None))
+        numbered = list(source.columns) == list(range(len(source.columns)))
+        yield "the DataFrame", Table(None if numbered else [*map(str, frame.columns)], rows), None
+        return
+    if not isinstance(source, str | os.PathLike | Iterable):
+        raise TfsentError("Give data as a path, a DataFrame or a list of (text, label) pairs.")
+    items = [source] if isinstance(source, str | os.PathLike) else list(source)
+    if items and all(isinstance(item, str | os.PathLike) for item in items):
+        yield from _paths([Path(os.path.expanduser(i)) for i in items], options, labelled)  # noqa: PTH111
+    else:
+        yield "the examples", _tuples(items, options), None
+
+
+def _tuples(items: list[Any], options: ReadOptions) -> Table:
+    if items and all(isinstance(item, dict) for item in items):
+        return read_records(iter(items), options, keys_of(items))
+    rows = [list(i) if isinstance(i, Iterable) and not isinstance(i, str) else [] for i in items]
+    widths = {len(row) for row in rows}
+    if widths not in ({2}, {3}):
+        raise TfsentError("Give examples as all (text, label) or all (text, aspect, label).")
+    return Table(["text", "label"] if widths == {2} else ["text", "aspect", "label"], iter(rows))
+
+
+def _paths(paths: list[Path], options: ReadOptions, labelled: bool) -> Iterator[Part]:
+    for path in paths:
+        if path.is_dir():
+            yield from _folder(path, options, labelled, one_of_several=len(paths) > 1)
+        else:
+            name = _sentiment_in(bare_name(path).name)
+            stem = bare_name(path).stem
+            is_class = len(paths) > 1 and not _tokens(stem) & SPLIT_NAMES
+            yield from _file(path, options, labelled, name or (stem if is_class else None))
+
+
+def _file(path: Path, options: ReadOptions, labelled: bool, name: str | None) -> Iterator[Part]:
+    with ExitStack() as stack:
+        with blamed_on(path):
+            table = open_table(
+                path, options, stack, labelled and not sentiment_of(name or "", True)
+            )
+        yield path, table, name
+
+
+def _tokens(name: str) -> set[str]:
+    return set(re.split(r"[\W_\d]+", name.casefold()))
+
+
+def _sentiment_in(name: str) -> str | None:
+    """The one sentiment in a name such as `train_pos.txt`."""
+    found = [token for token in _tokens(name) if sentiment_of(token, loosely=True)]
+    return found[0] if len(found) == 1 else None
+
+
+def _entries(folder: Path) -> list[Path]:
+    with blamed_on(folder):
+        return sorted(path for path in folder.iterdir() if not CLUTTER.fullmatch(path.name))
+
+
+def _folder(
+    folder: Path, options: ReadOptions, labelled: bool, one_of_several: bool
+) -> Iterator[Part]:
+    entries = _entries(folder)
+    classes = [entry for entry in entries if entry.is_dir()]
+    splits = {token for e in classes or entries for token in _tokens(e.name) & SPLIT_NAMES}
+    if labelled and len(splits) > 1:
+        raise TfsentError(f"{folder} holds the splits {sorted(splits)}. Give one of them.")
+    if not entries:
+        raise TfsentError(f"{folder} is empty. Give a folder with a folder or file per class.")
+    if not classes and (one_of_several or _sentiment_in(folder.name) or not labelled):
+        classes = [folder]
+    if not classes:
+        yield from _paths(entries, options, labelled)
+    for place in classes:
+        yield from _class_folder(place, options, labelled)
+
+
+def _class_folder(folder: Path, options: ReadOptions, labelled: bool) -> Iterator[Part]:
+    """A text a file. A table, or a file on its own, holds a text a row."""
+    entries = _entries(folder)
+    if any(entry.is_dir() for entry in entries):
+        raise TfsentError(f"{folder} holds folders, not texts. Give the folder of the classes.")
+    name = _sentiment_in(folder.name) if "_" in folder.name else None
+    name = name or folder.resolve().name if not folder.name else name or folder.name
+    tables = [e for e in entries if len(entries) == 1 or bare_name(e).suffix.lower() in TABLES]
+    for path in tables:
+        yield from _file(path, options, labelled, name)
+    if documents := [_document(entry) for entry in entries if entry not in tables]:
+        with blamed_on(folder):
+            # One review is too short to tell its encoding by; a folder of them is not.
+            encoding = encoding_of(b"\n".join(documents)[:HEAD_BYTES], options.encoding)
+        texts = (document.decode(encoding, "replace") for document in documents)
+        yield (
+            folder,
+            Table(["text"], ([t.replace("\r\n", "\n").lstrip("\ufeff")] for t in texts)),
+            name,
+        )
+
+
+def _document(path: Path) -> bytes:
+    with blamed_on(path), ExitStack() as stack:
+        data = open_bytes(path, stack).readall()
+        if len(data) > 4 * MOST_CHARACTERS:
+            raise TfsentError("it is too long for one text. Split it.")
+        return data
