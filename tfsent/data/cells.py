@@ -31,25 +31,96 @@ MISSING = frozenset(("", "nan", "na", "n/a", "#n/a", "null", "<na>", "\\n"))
 TEXT_NAMES = (
     {"text", "文本"},
     set(
-        "texts texta sentence sentences review reviews reviewtext reviewbody reviewcontent content "
-        "contents comment comments commenttext commentcontent body message tweet tweettext phrase "
-        "document feedback sentimenttext 评论 評論 评论内容 評論內容 内容 內容 句子 正文 评价 評價 "
-        "评价内容 評價內容 文本内容 评论文本 微博内容 微博中文内容 评语 留言".split()
+        [
+            "texts",
+            "texta",
+            "sentence",
+            "sentences",
+            "review",
+            "reviews",
+            "reviewtext",
+            "reviewbody",
+            "reviewcontent",
+            "content",
+            "contents",
+            "comment",
+            "comments",
+            "commenttext",
+            "commentcontent",
+            "body",
+            "message",
+            "tweet",
+            "tweettext",
+            "phrase",
+            "document",
+            "feedback",
+            "sentimenttext",
+            "评论",
+            "評論",
+            "评论内容",
+            "評論內容",
+            "内容",
+            "內容",
+            "句子",
+            "正文",
+            "评价",
+            "評價",
+            "评价内容",
+            "評價內容",
+            "文本内容",
+            "评论文本",
+            "微博内容",
+            "微博中文内容",
+            "评语",
+            "留言",
+        ]
     ),
 )
 LABEL_NAMES = (
     set(
-        "label labels sentiment polarity sentimentlabel 标签 標籤 標簽 情感 情感倾向 情感傾向 "
-        "情感标签 情感极性 极性 倾向 标注".split()
+        [
+            "label",
+            "labels",
+            "sentiment",
+            "polarity",
+            "sentimentlabel",
+            "标签",
+            "標籤",
+            "標簽",
+            "情感",
+            "情感倾向",
+            "情感傾向",
+            "情感标签",
+            "情感极性",
+            "极性",
+            "倾向",
+            "标注",
+        ]
     ),
-    set("class target category emotion tag y 类别 類別 分类 分類 情绪 情緒 评价类型".split()),
-    set("rating star stars score 评分 評分 星级 星級".split()),
+    set(
+        [
+            "class",
+            "target",
+            "category",
+            "emotion",
+            "tag",
+            "y",
+            "类别",
+            "類別",
+            "分类",
+            "分類",
+            "情绪",
+            "情緒",
+            "评价类型",
+        ]
+    ),
+    set(["rating", "star", "stars", "score", "评分", "評分", "星级", "星級"]),
 )
-ASPECT_NAMES = set("aspect aspects aspectterm 方面 方面词 属性词 评价对象".split())
-CATEGORY_NAMES = set("aspectcategory 方面类别 评价维度".split())
-MAYBE_ASPECT_NAMES = set("term target entity category 属性 屬性 主题 维度".split())
+ASPECT_NAMES = set(["aspect", "aspects", "aspectterm", "方面", "方面词", "属性词", "评价对象"])
+CATEGORY_NAMES = set(["aspectcategory", "方面类别", "评价维度"])
+MAYBE_ASPECT_NAMES = set(["term", "target", "entity", "category", "属性", "屬性", "主题", "维度"])
 WEIGHT_NAMES = {"weight", "sampleweight", "权重"}
-ID_NAMES = set("id index idx no qid 序号 序號 编号 編號".split())
+ID_NAMES = set(["id", "index", "idx", "no", "qid", "序号", "序號", "编号", "編號"])
 KNOWN_NAMES = set().union(*TEXT_NAMES, *LABEL_NAMES, ASPECT_NAMES, CATEGORY_NAMES, ID_NAMES)
 
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?")

@@ -5,11 +5,11 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 
 from tfsent.data.cells import Row, filled, is_polar, looks_like_labels, share
+from tfsent.data.decoding import MOST_CHARACTERS
 from tfsent.data.options import ReadOptions
-from tfsent.data.streams import MOST_CHARACTERS
 from tfsent.data.table import SAMPLE_ROWS, Table, find_header, known_names, table_of
 from tfsent.errors import TfsentError
 
@@ -116,8 +116,7 @@ def _undivided(
     if suffix not in TABLE_SUFFIXES and not options.text_column:
         return Table(["text"], ([line.rstrip("\r\n")] for line in lines))
     separator = TABLE_SUFFIXES.get(suffix, ",")
-    table = table_of(([separator.join(r)] for r in split_records(lines, separator)), options)
-    return table
+    return table_of(([separator.join(row)] for row in split_records(lines, separator)), options)
 
 
 def is_fasttext(head: str) -> bool:
@@ -134,6 +133,6 @@ def read_fasttext(lines: Iterator[str]) -> Table:
             labels = FASTTEXT_LABEL.findall(line)
             if len(set(labels)) > 1:
                 raise TfsentError(f"line {number} has several labels. Keep one a line.")
-            yield list(chain([FASTTEXT_LABEL.sub("", line).strip()], labels[:1] or [""]))
+            yield [FASTTEXT_LABEL.sub("", line).strip(), labels[0] if labels else ""]
 
     return Table(["text", "label"], rows())

@@ -83,7 +83,15 @@ def examples_of(table: Table, options: ReadOptions, class_name: str | None = Non
     else:
         found.labels = _spellings([class_name] * len(found.texts) if label is None else data[label])
     found.aspect_kind = "category" if wide else table.aspect_kind
-    drop_unusable(found)
+    _drop_unusable(found)
+    if not found.texts:
+        raise TfsentError(
+            f"every row was skipped: {dict(found.skipped)}. Check --text-column and --label-column."
+        )
+    if damaged := sum("\ufffd" in text for text in found.texts):
+        if damaged > max(len(found.texts) / 2, 2):
+            raise TfsentError("most of its texts are garbled. Name their encoding with --encoding.")
+        found.notes.append(f"{damaged} text(s) hold bytes that could not be decoded.")
     return found
 
 
@@ -136,7 +144,7 @@ def _numbers(values: list[Any], blank: float = np.nan) -> np.ndarray:
     return numbers
 
 
-def drop_unusable(found: Examples) -> None:
+def _drop_unusable(found: Examples) -> None:
     found.drop("no text", [not text for text in found.texts])
     if found.aspects is not None:
         found.drop("no aspect", [not aspect for aspect in found.aspects])

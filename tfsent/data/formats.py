@@ -4,8 +4,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from tfsent.data import aspect_formats, delimited, json_records, workbooks
+from tfsent.data.decoding import decode, lines_of
 from tfsent.data.options import ReadOptions
-from tfsent.data.streams import decode, lines_of, open_bytes
+from tfsent.data.streams import open_bytes
 from tfsent.data.table import Table
 
 

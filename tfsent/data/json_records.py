@@ -7,8 +7,9 @@ from itertools import chain, islice
 from typing import Any, TextIO
 
 from tfsent.data.cells import KNOWN_NAMES, Row, name_key
+from tfsent.data.decoding import MOST_CHARACTERS
 from tfsent.data.options import ReadOptions
-from tfsent.data.streams import HEAD_BYTES, MOST_CHARACTERS
+from tfsent.data.streams import HEAD_BYTES
 from tfsent.data.table import SAMPLE_ROWS, Table, table_of
 from tfsent.errors import TfsentError
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -61,7 +60,7 @@ def _read(
     parts = []
     for name, table, class_name in parts_of(source, options, labelled=True):
         with blamed_on(name):
-            parts.append(_usable(examples_of(table, options, class_name)))
+            parts.append(examples_of(table, options, class_name))
 
     def doubt(group: list[Examples]) -> str | None:
         hard = [part for part in group if part.probabilities is None and part.aspects is None]
@@ -82,19 +81,7 @@ def _read(
             counts, options.labels, known or {}, has_aspects, partial(doubt, group)
         )
         datasets |= {id(part): _dataset(part, classes, notes) for part in group}
-    dataset = concatenate([datasets[id(part)] for part in parts])
-    if damaged := sum("\ufffd" in text for text in dataset.texts):
-        note = f"{damaged} text(s) hold damaged characters. If they look wrong, give --encoding."
-        dataset = replace(dataset, notes=(*dataset.notes, note))
-    return dataset
-
-
-def _usable(part: Examples) -> Examples:
-    if not part.texts:
-        raise TfsentError(
-            f"every row was skipped: {dict(part.skipped)}. Check --text-column and --label-column."
-        )
-    return part
+    return concatenate([datasets[id(part)] for part in parts])
 
 
 def _numbered_alike(parts: list[Examples]) -> list[list[Examples]]:

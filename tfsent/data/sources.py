@@ -1,5 +1,6 @@
 """Where examples come from: files, folders, DataFrames and tuples."""
 
+import io
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -8,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from tfsent.data.cells import sentiment_of
+from tfsent.data.decoding import MOST_CHARACTERS, encoding_of
 from tfsent.data.formats import bare_name, open_table
 from tfsent.data.json_records import keys_of, read_records
 from tfsent.data.options import ReadOptions
-from tfsent.data.streams import HEAD_BYTES, MOST_CHARACTERS, blamed_on, encoding_of, open_bytes
+from tfsent.data.streams import blamed_on, open_bytes
 from tfsent.data.table import Table
 from tfsent.errors import TfsentError
 
@@ -37,7 +39,7 @@ def parts_of(source: Source, options: ReadOptions, labelled: bool) -> Iterator[P
         raise TfsentError("Give data as a path, a DataFrame or a list of (text, label) pairs.")
     items = [source] if isinstance(source, str | os.PathLike) else list(source)
     if items and all(isinstance(item, str | os.PathLike) for item in items):
-        yield from _paths([Path(os.path.expanduser(i)) for i in items], options, labelled)  # noqa: PTH111
+        yield from _paths([Path(item) for item in items], options, labelled)
     else:
         yield "the examples", _tuples(items, options), None
 
@@ -110,26 +112,21 @@ def _class_folder(folder: Path, options: ReadOptions, labelled: bool) -> Iterato
     entries = _entries(folder)
     if any(entry.is_dir() for entry in entries):
         raise TfsentError(f"{folder} holds folders, not texts. Give the folder of the classes.")
-    name = _sentiment_in(folder.name) if "_" in folder.name else None
-    name = name or folder.resolve().name if not folder.name else name or folder.name
+    name = folder.absolute().name
     tables = [e for e in entries if len(entries) == 1 or bare_name(e).suffix.lower() in TABLES]
     for path in tables:
         yield from _file(path, options, labelled, name)
     if documents := [_document(entry) for entry in entries if entry not in tables]:
         with blamed_on(folder):
-            # One review is too short to tell its encoding by; a folder of them is not.
-            encoding = encoding_of(b"\n".join(documents)[:HEAD_BYTES], options.encoding)
-        texts = (document.decode(encoding, "replace") for document in documents)
-        yield (
-            folder,
-            Table(["text"], ([t.replace("\r\n", "\n").lstrip("\ufeff")] for t in texts)),
-            name,
-        )
+            encoding = encoding_of(documents, options.encoding)
+            encoding = "utf-8" if encoding == "ascii" else encoding
+        texts = (document.decode(encoding, "replace").lstrip("\ufeff") for document in documents)
+        yield folder, Table(["text"], ([re.sub("\r+\n?", "\n", text)] for text in texts)), name
 
 
 def _document(path: Path) -> bytes:
     with blamed_on(path), ExitStack() as stack:
-        data = open_bytes(path, stack).readall()
-        if len(data) > 4 * MOST_CHARACTERS:
-            raise TfsentError("it is too long for one text. Split it.")
+        data = io.BufferedReader(open_bytes(path, stack)).read(MOST_CHARACTERS + 1)
+        if len(data) > MOST_CHARACTERS:
+            raise TfsentError(f"it is one text of over {MOST_CHARACTERS:,} bytes. Split it.")
         return data

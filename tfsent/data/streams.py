@@ -1,6 +1,5 @@
-"""From a path to bytes, and from bytes to text."""
+"""From a path to bytes, unpacked."""
 
-import codecs
 import gzip
 import io
 import lzma
@@ -9,20 +8,14 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 from tfsent.errors import TfsentError
 
 STDIN = Path("-")
 HEAD_BYTES = 1 << 20
-MOST_CHARACTERS = 32_000_000
-"""In one line, cell or JSON record."""
 SWELL_BYTES, SWELL_RATIO = 256 << 20, 100
 UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ\x00": lzma.open}
-ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("gb18030", "big5hkscs", "cp932", "cp949", "cp1251", "cp1252"),
-)
 
 
 class Bytes(io.RawIOBase):
@@ -80,36 +73,3 @@ def open_bytes(path: Path, stack: ExitStack) -> Bytes:
             while trial.read(HEAD_BYTES) and trial.tell() > SWELL_RATIO * packed.tell():
                 refuse_swelling(packed.tell(), trial.tell())
     return Bytes(stack.enter_context(unpack(io.BufferedReader(raw))), packed=raw)
-
-
-def encoding_of(sample: bytes, given: str | None) -> str:
-    import chardet
-
-    name = given or chardet.detect(
-        sample, max_bytes=HEAD_BYTES, include_encodings=ENCODINGS, compat_names=False
-    ).get("encoding")
-    if name is None:
-        raise TfsentError("it is not text. Save it as CSV or xlsx, or give --encoding.")
-    try:
-        "".encode(name)
-    except LookupError:
-        raise TfsentError(f"--encoding {name} is unknown. Try utf-8, gb18030 or big5.") from None
-    return codecs.lookup(name).name
-
-
-def decode(data: Bytes, given: str | None) -> tuple[str, TextIO]:
-    """The start of the text, to tell its format by, and a stream of the whole."""
-    encoding = encoding_of(data.head, given)
-    # An ASCII start proves nothing about the rest, which must not be garbled in silence.
-    errors = "strict" if encoding == "ascii" else "replace"
-    encoding = "utf-8-sig" if encoding in ("ascii", "utf-8") else encoding
-    stream = io.TextIOWrapper(io.BufferedReader(data, 1 << 16), encoding, errors, newline="")
-    return data.head.decode(encoding, "replace"), stream
-
-
-def lines_of(stream: TextIO) -> Iterator[str]:
-    """Lines with their line ends."""
-    while line := stream.readline(MOST_CHARACTERS):
-        if len(line) == MOST_CHARACTERS:
-            raise TfsentError(f"a line has over {MOST_CHARACTERS:,} characters. Split it.")
-        yield line
