@@ -7,6 +7,7 @@ its entries. Run this file to see how many rows each kind yields.
 import csv
 import random
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from pathlib import Path
@@ -186,14 +187,19 @@ class Writer:
         return self.amid_filler(label, self.random.randint(100, 460))
 
 
+def folded(text: str) -> str:
+    """Width, case and spacing do not make a text new to the model."""
+    return re.sub(r"[\s\ufe0f]", "", unicodedata.normalize("NFKC", text).lower())
+
+
 def generate_by_kind(seed: int) -> dict[str, list[tuple[str, str]]]:
     """Distinct (text, label) rows of each kind, equally many for each of the kind's labels."""
     writer = Writer(seed)
     plan: list[tuple[Callable[[str], str], tuple[str, ...], int]] = [
-        (writer.chat, POLAR, 5000),
-        (writer.implicit, POLAR, 4000),
+        (writer.chat, POLAR, 5500),
+        (writer.implicit, POLAR, 5000),
         (writer.negation, POLAR, 9500),
-        (writer.plain, POLAR, 2000),
+        (writer.plain, POLAR, 1500),
         (writer.contrast, POLAR, 5500),
         (writer.neutral, ("neutral",), 11000),
         (writer.emoji, POLAR, 4500),
@@ -202,14 +208,14 @@ def generate_by_kind(seed: int) -> dict[str, list[tuple[str, str]]]:
         (writer.long, LABELS, 400),
     ]
     with (HERE / "cases.csv").open(encoding="utf-8", newline="") as cases:
-        seen = {row["text"] for row in csv.DictReader(cases)}
+        seen = {folded(row["text"]) for row in csv.DictReader(cases)}
     rows: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for write, labels, count in plan:
         for label in labels * count:
             text = None
-            while text is None or text in seen:
+            while text is None or folded(text) in seen:
                 text = write(label) if write == writer.emoji else writer.dress(write(label))
-            seen.add(text)
+            seen.add(folded(text))
             rows[write.__name__].append((text, label))
     return rows
 
