@@ -98,10 +98,10 @@ def score(dataset: Dataset, labels: Sequence[str], probabilities: np.ndarray) ->
 
     confidence, correct = probabilities.max(axis=1), predicted == truth
     polar_accuracy, calibrated_on = None, "top label"
-    if set(POLAR) <= set(per_class):
+    if set(POLAR) <= set(labels) and set(POLAR) & set(per_class):
         polar_confidence, polar_correct = _polar_answers(labels, truth, probabilities)
         polar_accuracy = float(polar_correct.mean())
-        if len(per_class) == len(POLAR):
+        if set(per_class) <= set(POLAR):
             confidence, correct = polar_confidence, polar_correct
             calibrated_on = "positive against negative"
     bins = _reliability(confidence, correct)

@@ -1,0 +1,57 @@
+import re
+from html import escape
+
+import numpy as np
+import pytest
+
+from tfsent.data import Dataset
+from tfsent.evaluation.report import LONGEST_SHOWN, MOST_MISTAKES, write_report
+
+
+@pytest.fixture
+def report(tmp_path):
+    """The page for texts of the first class, given the probability of the second."""
+
+    def page(texts, wrongness, labels=("negative", "positive"), aspects=None, explain=lambda _: []):
+        data = Dataset(texts, labels, np.eye(2)[[0] * len(texts)], aspects=aspects)
+        probabilities = np.array([[1 - share, share] for share in wrongness])
+        write_report(tmp_path / "report.html", data, labels, probabilities, explain)
+        return (tmp_path / "report.html").read_text(encoding="utf-8")
+
+    return page
+
+
+def test_mistakes_come_most_confident_first(report):
+    page = report(["甲", "乙", "丙", "丁"], [0.6, 0.1, 0.95, 0.8])
+    assert re.findall("[甲乙丙丁]", page) == ["丙", "丁", "甲"]
+    assert "<dt>Accuracy</dt><dd>25.0%</dd>" in page
+    assert page.count("<circle") == 4
+    assert "shading" not in page
+
+
+def test_words_are_shaded_by_code_point(report):
+    page = report(["😀很好吗"], [0.9], explain=lambda _: [0.1, 0.8, 0.8])
+    assert '<span style="--gate:0.1">😀</span><span style="--gate:0.8">很好</span>吗' in page
+    assert "shading" in page
+
+
+@pytest.mark.parametrize("explain", [lambda _: [], lambda text: [0.5] * len(text)])
+def test_text_labels_and_aspects_stay_text(report, explain):
+    text, aspect, labels = "<script>$mistakes</script>", "<img src=x>", ("<u>", '"><a>')
+    page = report([text], [0.9], labels, [aspect], explain)
+    for given in (text, aspect, *labels):
+        assert escape(given) in page and given not in page
+
+
+def test_the_page_loads_nothing(report):
+    assert not re.search(r"<script|<link|src=|href=|url\(|@import", report(["好"], [0.9]))
+
+
+def test_long_lists_and_texts_are_cut_and_say_so(report):
+    page = report(["长" * (LONGEST_SHOWN + 7)] * 50, [0.9] * 50)
+    assert page.count("<li>") == MOST_MISTAKES
+    assert f"{MOST_MISTAKES} of 50" in page and "7 more characters" in page
+
+
+def test_a_perfect_score_says_so(report):
+    assert "no mistakes" in report(["差"], [0.1])
