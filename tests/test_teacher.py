@@ -105,7 +105,7 @@ def test_the_teacher_learns_and_its_file_is_training_data(tmp_path, tiny_bert, c
     assert "dev accuracy: 100.0% of 6" in capsys.readouterr().out
     with output.open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
-    assert list(rows[0]) == ["text", "negative", "positive", "kind"]
+    assert list(rows[0]) == ["text", "p_negative", "p_positive", "kind"]
     assert {row["kind"] for row in rows} == {"whole", "span", "edit"}
 
     soft = read_dataset(output)
@@ -113,6 +113,12 @@ def test_the_teacher_learns_and_its_file_is_training_data(tmp_path, tiny_bert, c
     assert soft.is_soft
     assert not answers.keys() & set(TEXTS[:10])
     assert [(text, answers[text]) for text in TEXTS[10:]] == ROWS[10:]
+
+
+def test_star_ratings_survive_as_column_names(tmp_path, tiny_bert):
+    stars = [(text, row % 5 + 1) for row, text in enumerate(TEXTS)]
+    label([write_csv(tmp_path / "stars.csv", stars)], tmp_path / "out.csv", model=tiny_bert)
+    assert read_dataset(tmp_path / "out.csv").labels == ("1", "2", "3", "4", "5")
 
 
 def test_bad_requests_stop_before_training(tmp_path):

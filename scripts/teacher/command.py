@@ -48,7 +48,9 @@ def label(
         true_columns(checks, train.labels)  # Fail on an unknown class before the slow part.
     extra = [text for path in unlabelled or [] for text in read_texts(path, text_only)]
 
-    with open_writer(output, ["text", *train.labels, "kind"]) as writer:
+    # The prefix keeps classes such as "1" or "weight" from being read as something else.
+    columns = ["text", *(f"p_{name}" for name in train.labels), "kind"]
+    with open_writer(output, columns) as writer:
         from .encoder import Teacher
 
         teacher = Teacher(model, len(train.labels), batch_size, seed)
