@@ -1,0 +1,1 @@
+"""The model file's contract, and the classifier that follows it."""

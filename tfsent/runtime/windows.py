@@ -1,0 +1,65 @@
+"""How text longer than a model's longest signature is read."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from tfsent.runtime.contract import NO_VERDICT, WINDOW
+
+OVERLAP = 32
+Scorer = Callable[[Sequence[str], Sequence[str] | None], np.ndarray]
+"""Texts and their aspects, if any, to float32[texts, labels]."""
+
+
+def cut(text: str, aspect: str | None = None, width: int = WINDOW) -> list[str]:
+    """Evenly spread, overlapping windows, or the one around an aspect that the text holds."""
+    spare = len(text) - width
+    if spare <= 0:
+        return [text]
+    if aspect and (found := text.find(aspect)) >= 0:
+        starts = [min(max(found + len(aspect) // 2 - width // 2, 0), spare)]
+    else:
+        count = -(-(len(text) - OVERLAP) // (width - OVERLAP))
+        starts = [index * spare // (count - 1) for index in range(count)]
+    return [text[start : start + width] for start in starts]
+
+
+def combine(probabilities: np.ndarray, labels: Sequence[str]) -> np.ndarray:
+    """Average the windows that give a verdict, each weighted by the odds of its top label."""
+    has_verdict = ~np.isin(labels, NO_VERDICT)[probabilities.argmax(axis=1)]
+    voters = probabilities[has_verdict] if has_verdict.any() else probabilities
+    top = voters.max(axis=1).astype(np.float64)
+    return np.average(voters, axis=0, weights=top / (1 - top + 1e-6)).astype(np.float32)
+
+
+def score_in_windows(
+    score: Scorer,
+    labels: Sequence[str],
+    texts: Sequence[str],
+    aspects: Sequence[str] | None = None,
+    width: int = WINDOW,
+) -> np.ndarray:
+    """Score texts of any length with a scorer that takes one window."""
+    if max(map(len, texts), default=0) <= width:
+        return score(texts, aspects)
+    windows, owners = spread(texts, aspects, width)
+    scores = score(windows, None if aspects is None else [aspects[owner] for owner in owners])
+    counts = np.bincount(owners)
+    firsts = counts.cumsum() - counts
+    result = scores[firsts]
+    for row in np.flatnonzero(counts > 1):
+        result[row] = combine(scores[firsts[row] : firsts[row] + counts[row]], labels)
+    return result
+
+
+def spread(
+    texts: Sequence[str], aspects: Sequence[str] | None = None, width: int = WINDOW
+) -> tuple[list[str], list[int]]:
+    """Every window of every text, and the row that each came from."""
+    windows: list[str] = []
+    owners: list[int] = []
+    for row, text in enumerate(texts):
+        pieces = cut(text, aspects[row] if aspects else None, width)
+        windows += pieces
+        owners += [row] * len(pieces)
+    return windows, owners
