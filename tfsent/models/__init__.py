@@ -1,0 +1,1 @@
+"""The Keras models. Each is functional and built of stock layers, as TFMOT requires."""

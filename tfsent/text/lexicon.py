@@ -10,7 +10,6 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property
-from pathlib import Path
 
 from tfsent.text.folding import fold_table, is_letter
 
@@ -38,13 +37,12 @@ class Lexicon:
         return cls(units, words, fold_table(), tuple(stop_words)).keeping({*units, *words})
 
     @classmethod
-    def load(cls, path: Path) -> "Lexicon":
-        fields = json.loads(path.read_text(encoding="utf-8"))
+    def from_json(cls, content: bytes) -> "Lexicon":
+        fields = json.loads(content)
         return cls(fields["units"], fields["words"], fields["folds"], tuple(fields["stop_words"]))
 
-    def save(self, path: Path) -> None:
-        content = json.dumps(asdict(self), ensure_ascii=False, separators=(",", ":"))
-        path.write_text(content, encoding="utf-8")
+    def to_json(self) -> bytes:
+        return json.dumps(asdict(self), ensure_ascii=False, separators=(",", ":")).encode()
 
     @cached_property
     def entries(self) -> list[str]:

@@ -53,7 +53,7 @@ class Tables:
         starts_unit, hashes = _pair_tables(count)
         unit_count = FIRST_ID + len(lexicon.units)
         edges, nodes = _trie(lexicon, unit_count)
-        keeps_word = np.ones(len(lexicon), np.int8)
+        keeps_word = np.ones(len(lexicon), np.int16)
         keeps_word[[PADDING, *(lexicon.ids[word] for word in lexicon.stop_words)]] = 0
         return cls(
             classes=sorted_table(

@@ -1,6 +1,7 @@
 """Runs the model file's tokenizer by itself, to give training its ids."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -16,16 +17,29 @@ _LAYOUTS = [Layout(length, 16) for length in (16, 32, 64, 128, 256, 512)]
 
 class Tokenizer:
     def __init__(self, lexicon: Lexicon) -> None:
-        model, tables = ModelBuilder(), Tables.of(lexicon)
+        self.lexicon = lexicon
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "Tokenizer":
+        return cls(Lexicon.from_json(content))
+
+    def to_bytes(self) -> bytes:
+        return self.lexicon.to_json()
+
+    @cached_property
+    def _engine(self) -> Engine:
+        model, tables = ModelBuilder(), Tables.of(self.lexicon)
         for layout in _LAYOUTS:
             graph = model.signature(str(layout.length))
             codepoints = graph.input("codepoints", [layout.rows, layout.length], np.int32)
             units = read_units(ops.transpose(codepoints, 1, 0), tables, layout).ids
             graph.output("units", units)
             graph.output("words", read_words(units, tables, layout).ids)
-        self._engine = Engine(model.serialize())
+        return Engine(model.serialize())
 
-    def encode(self, texts: Sequence[str]) -> dict[str, list[np.ndarray]]:
+    def encode(
+        self, texts: Sequence[str], aspects: Sequence[str] | None = None
+    ) -> dict[str, list[np.ndarray]]:
         """The `units` and `words` of each text, which must fit one window."""
         lengths = np.fromiter(map(len, texts), np.intp, len(texts))
         buckets = np.searchsorted([layout.length for layout in _LAYOUTS], lengths)

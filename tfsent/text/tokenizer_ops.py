@@ -52,6 +52,15 @@ class Words:
     ids: Tensor
     starts: Tensor
     """For each word, the entry of its first unit. Stop words still count here."""
+    slots: Tensor | None = None
+    """If stop words were dropped: for each of `starts`, one past its place in `ids`, or 0."""
+
+    def slots_of(self, units: Units, layout: Layout) -> Tensor:
+        """For each code point of one text, one past the place of its word in `ids`, or 0."""
+        ones = self.starts.graph.constant(np.ones(layout.size), np.int32)
+        begins = ops.scatter_add(self.starts, ones, layout.size + 1)
+        slots = ops.gather(ops.pad(ops.cumsum(layout.ahead(begins, 0)), 1, 0), units.slots)
+        return slots if self.slots is None else ops.gather(ops.pad(self.slots, 1, 0), slots)
 
 
 def read_units(codepoints: Tensor, tables: Tables, layout: Layout) -> Units:
@@ -78,7 +87,9 @@ def read_words(units: Tensor, tables: Tables, layout: Layout) -> Words:
         nodes.append(ops.lookup(tables.edges, keys))
     # Longest first, since jieba gives a tie to the longer word and argmax to the first.
     candidates = ops.concat(nodes[::-1])
-    scores = ops.reshape(ops.cast(ops.gather(tables.scores, candidates), np.float32), -1, layout.size)
+    scores = ops.reshape(
+        ops.cast(ops.gather(tables.scores, candidates), np.float32), -1, layout.size
+    )
     is_text = ops.cast(ops.minimum(nodes[0], 1), np.float32)
     choice = _best_choices(scores * is_text, layout)
 
@@ -87,10 +98,11 @@ def read_words(units: Tensor, tables: Tables, layout: Layout) -> Words:
     following = choice * -layout.rows + (entries + LONGEST_WORD * layout.rows)
     starts = _follow(ops.minimum(following, layout.size), layout)
     ids = ops.gather(ops.pad(chosen, 0, 1), starts)
-    if tables.keeps_word is not None:
-        keep = ops.cast(ops.gather(tables.keeps_word.astype(np.int16), ids), np.int32)
-        ids = layout.compact(ids * keep, layout.running_total(keep))
-    return Words(ids, starts)
+    if tables.keeps_word is None:
+        return Words(ids, starts)
+    keep = ops.cast(ops.gather(tables.keeps_word, ids), np.int32)
+    slots = layout.running_total(keep)
+    return Words(layout.compact(ids * keep, slots), starts, slots * keep)
 
 
 def _best_choices(scores: Tensor, layout: Layout) -> Tensor:

@@ -1,0 +1,75 @@
+"""Layers without weights, shared by the architectures. Id 0 is padding, always at the end."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from tfsent.models.backend import keras, tf
+from tfsent.runtime.contract import NO_VERDICT
+from tfsent.text.lexicon import UNKNOWN
+
+
+def padding_mask(ids: Any) -> Any:
+    """float32[batch, time, 1]: 1 at real tokens."""
+    return tf.cast(ids > 0, tf.float32)[..., None]
+
+
+class Masked(keras.layers.Layer):
+    """Zeros the padded steps of a sequence."""
+
+    def call(self, inputs: Sequence[Any]) -> Any:
+        sequence, ids = inputs
+        return sequence * padding_mask(ids)
+
+
+class LastState(keras.layers.Layer):
+    """The state at the last real token."""
+
+    def call(self, inputs: Sequence[Any]) -> Any:
+        states, ids = inputs
+        last = tf.maximum(tf.math.count_nonzero(ids, axis=1, dtype=tf.int32) - 1, 0)
+        return tf.gather(states, last, batch_dims=1)
+
+
+class GatedSum(keras.layers.Layer):
+    """d = Σ [h_t ; p_t·e_t] / √n, where the gate p_t = σ(query·h_t)."""
+
+    def call(self, inputs: Sequence[Any]) -> Any:
+        states, embedded, query, ids = inputs
+        mask = padding_mask(ids)
+        gates = tf.sigmoid(tf.matmul(states, query[..., None]))
+        sums = [
+            tf.matmul(mask, states, transpose_a=True),
+            tf.matmul(gates * mask, embedded, transpose_a=True),
+        ]
+        return tf.concat(sums, -1)[:, 0] * tf.math.rsqrt(tf.maximum(tf.reduce_sum(mask, 1), 1))
+
+
+class MaskedMax(keras.layers.Layer):
+    """ReLU of each feature's largest value over the real tokens."""
+
+    def call(self, inputs: Sequence[Any]) -> Any:
+        features, ids = inputs
+        return tf.nn.relu(tf.reduce_max(features * padding_mask(ids), axis=1))
+
+
+def abstaining_logits(labels: Sequence[str]) -> np.ndarray:
+    """Lean to the class that gives no verdict, if there is one, and to nothing otherwise."""
+    return 2 * np.isin(labels, NO_VERDICT).astype(np.float32)
+
+
+class Abstain(keras.layers.Layer):
+    """Gives no verdict on a text that holds no known unit."""
+
+    def __init__(self, labels: Sequence[str], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.labels = list(labels)
+
+    def call(self, inputs: Sequence[Any]) -> Any:
+        logits, units = inputs
+        known = tf.reduce_max(units, axis=1, keepdims=True) > UNKNOWN
+        return tf.where(known, logits, abstaining_logits(self.labels))
+
+    def get_config(self) -> dict[str, Any]:
+        return {**super().get_config(), "labels": self.labels}

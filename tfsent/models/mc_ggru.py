@@ -1,0 +1,45 @@
+"""MC-GGRU and its two halves: a word GRU with a global gate, and a character CNN."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tfsent.models.backend import keras
+from tfsent.models.layers import Abstain, GatedSum, LastState, Masked, MaskedMax
+from tfsent.models.recipe import Recipe
+
+
+def build_mc_ggru(recipe: Recipe, vocabulary: int, labels: Sequence[str]) -> Any:
+    """From `units` and `words` to logits. A one-character word shares its character's vector."""
+    units, words = (keras.Input([None], name=name, dtype="int32") for name in ("units", "words"))
+    table = keras.layers.Embedding(vocabulary, recipe.embedding, name="embedding")
+
+    def embed(ids: Any) -> Any:
+        return keras.layers.Dropout(recipe.dropout)(table(ids))
+
+    halves = []
+    if recipe.arch != "char-cnn":
+        halves.append(_gated_gru(embed(words), words, recipe))
+    if recipe.arch != "ggru":
+        halves.append(_character_cnn(Masked()([embed(units), units]), units, recipe))
+    features = keras.layers.Dropout(recipe.dropout)(keras.layers.Concatenate()(halves))
+    logits = keras.layers.Dense(len(labels), name="classifier")(features)
+    return keras.Model({"units": units, "words": words}, Abstain(labels)([logits, units]))
+
+
+def _gated_gru(embedded: Any, words: Any, recipe: Recipe) -> Any:
+    # Padding only follows the text, so it cannot reach a real state and needs no mask.
+    states = keras.layers.GRU(recipe.hidden, return_sequences=True, name="gru")(embedded)
+    last = LastState()([states, words])
+    query = keras.layers.Dense(recipe.hidden, use_bias=False, name="gate")(last)
+    summed = GatedSum()([states, embedded, query, words])
+    return keras.layers.Dense(recipe.dense, activation="relu", name="word_dense")(summed)
+
+
+def _character_cnn(embedded: Any, units: Any, recipe: Recipe) -> Any:
+    peaks = []
+    for width in recipe.widths:
+        # A window starts at every character, so that texts shorter than a filter count too.
+        padded = keras.layers.ZeroPadding1D((0, width - 1))(embedded)
+        features = keras.layers.Conv1D(recipe.filters, width, name=f"conv_{width}")(padded)
+        peaks.append(MaskedMax()([features, units]))
+    return keras.layers.Dense(recipe.dense, name="char_dense")(keras.layers.Concatenate()(peaks))
