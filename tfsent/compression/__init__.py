@@ -1,0 +1,1 @@
+"""TFMOT magnitude pruning, then quantization-aware training that keeps the zeros."""

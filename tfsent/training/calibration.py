@@ -1,0 +1,33 @@
+"""Makes a probability of 0.9 come true nine times in ten."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tfsent.data import Dataset
+from tfsent.training.run import Run
+
+_TEMPERATURES = np.geomspace(0.5, 4, 64)
+_LEAST_MISTAKES = 10
+
+
+def calibrated(run: Run, dev: Dataset) -> Run:
+    """The run as it is, if `dev` is too small or too easy to tell a temperature."""
+    if len(dev) * (1 - run.metrics["dev_accuracy"]) < _LEAST_MISTAKES:
+        return run
+    probabilities = run.probabilities(dev.texts, dev.aspects)
+    return with_temperature(run, best_temperature(probabilities, dev.targets))
+
+
+def best_temperature(probabilities: np.ndarray, targets: np.ndarray) -> float:
+    """The divisor of the logits under which `targets` are most likely."""
+    logits = np.log(probabilities.astype(np.float64) + 1e-30) / _TEMPERATURES[:, None, None]
+    logits -= np.log(np.exp(logits).sum(axis=2, keepdims=True))
+    return float(_TEMPERATURES[(logits * targets).sum(axis=(1, 2)).argmax()])
+
+
+def with_temperature(run: Run, temperature: float, offsets: np.ndarray | float = 0) -> Run:
+    """Scale the logits, then shift them. Scaling a whole matrix keeps it on its int8 grid."""
+    kernel, bias = (run.weights[f"classifier/{name}"] / temperature for name in ("kernel", "bias"))
+    head = {"classifier/kernel": kernel, "classifier/bias": np.float32(bias + offsets)}
+    return replace(run, weights=run.weights | head)

@@ -1,0 +1,86 @@
+"""A trained model in Keras form, with all that converting and checking it needs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tfsent.data import Dataset
+from tfsent.models.recipe import Recipe
+from tfsent.models.weights import Weights, is_matrix, write_weights
+from tfsent.runtime.classifier import check_aspects
+from tfsent.runtime.windows import score_in_windows
+from tfsent.training.architectures import Encoder, build_model
+from tfsent.training.batches import Inputs
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    recipe: Recipe
+    labels: tuple[str, ...]
+    encoder: Encoder
+    weights: Weights = field(default_factory=dict)
+    """Any that are missing start at random."""
+    label_map: dict[str, str] = field(default_factory=dict)
+    categories: tuple[str, ...] = ()
+    dev: Dataset | None = None
+    """A sample of the dev data, for the parity check."""
+    metrics: dict[str, Any] = field(default_factory=dict)
+    sources: tuple[str, ...] = ()
+    """The training files, relative to `path` once saved. They never reach a model file."""
+    path: Path | None = None
+
+    def build(self) -> Any:
+        """A new Keras model with these weights."""
+        from tfsent.models.backend import keras
+
+        keras.utils.set_random_seed(self.recipe.seed)
+        model = build_model(self.recipe, self.encoder, self.labels)
+        write_weights(model, self.weights)
+        return model
+
+    def probabilities(
+        self, texts: Sequence[str], aspects: Sequence[str] | None = None
+    ) -> np.ndarray:
+        """What Keras answers, read in the same windows as a model file reads them."""
+        check_aspects(self.recipe.task == "aspect", len(texts), aspects)
+        return score_in_windows(
+            lambda *rows: self._score(Inputs(self.encoder.encode(*rows))),
+            self.labels,
+            texts,
+            aspects,
+        )
+
+    @cached_property
+    def _score(self) -> Callable[[Inputs], np.ndarray]:
+        from tfsent.training.scoring import scorer
+
+        return scorer(self.build())
+
+    @property
+    def source_paths(self) -> list[Path]:
+        return [((self.path or Path()) / source).resolve() for source in self.sources]
+
+    @property
+    def parameters(self) -> int:
+        return sum(values.size for values in self.weights.values())
+
+    @property
+    def sparsity(self) -> float:
+        """The share of zeros in the matrices."""
+        matrices = [values for name, values in self.weights.items() if is_matrix(name)]
+        return 1 - sum(map(np.count_nonzero, matrices)) / sum(each.size for each in matrices)
+
+    def __repr__(self) -> str:
+        return f"Run({self.recipe.arch!r}, labels={self.labels}, metrics={self.metrics})"
+
+    def _repr_html_(self) -> str:
+        rows = "".join(
+            f"<tr><td>{escape(stage)}</td><td>{accuracy:.1%}</td></tr>"
+            for stage, accuracy in self.metrics.get("stages", {}).items()
+        )
+        return f"<table><tr><th>{escape(self.recipe.arch)}</th><th>dev accuracy</th></tr>{rows}</table>"

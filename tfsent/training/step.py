@@ -1,0 +1,105 @@
+"""One update of the weights, as a single traced function."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from tfsent.models.backend import keras, tf
+from tfsent.models.recipe import Recipe
+from tfsent.models.weights import is_matrix
+from tfsent.training.scoring import input_specs
+
+_WARM_UP = 0.05
+
+
+@dataclass(frozen=True)
+class Phase:
+    """A stretch of training. The learning rate warms up and then falls linearly to zero."""
+
+    title: str
+    steps: int
+    learning_rate: float
+    rate_factor: Callable[[str], float] = lambda name: 1.0
+    """Scales the learning rate of each weight, by name. 0 freezes it."""
+    keeps_best: bool = True
+    """Whether the best dev epoch is kept, rather than the last."""
+    start_competes: bool = False
+    """Whether the weights that it starts with may be the ones kept."""
+
+
+@dataclass(frozen=True)
+class Learner:
+    """A model to train, perhaps wrapped by TFMOT, and the plain variables inside it by name."""
+
+    model: Any
+    variables: dict[str, Any]
+    read: Callable[[], dict[str, Any]]
+    """The weights as the model uses them: masked or rounded, if it is wrapped."""
+    before_step: Callable[[Any], None] = lambda step: None
+
+
+def make_step(
+    learner: Learner, phase: Phase, recipe: Recipe, temperature: float
+) -> tuple[Callable[..., Any], list[Any]]:
+    """A function of (step, inputs, targets, weights), and the optimizers' variables."""
+    strategy = tf.distribute.get_strategy()
+    rate = tf.Variable(0.0, trainable=False)
+    groups: dict[float, list[Any]] = {}
+    for name, variable in learner.variables.items():
+        if variable.trainable and phase.rate_factor(name):
+            groups.setdefault(phase.rate_factor(name), []).append(variable)
+    trained = [variable for group in groups.values() for variable in group]
+    matrices = {
+        name: variable
+        for name, variable in learner.variables.items()
+        if is_matrix(name) and phase.rate_factor(name)
+    }
+    # The legacy Adam is one fused kernel; the newer one is a dozen passes over each weight.
+    optimizers = {k: keras.optimizers.legacy.Adam(lambda k=k: k * rate) for k in groups}
+
+    def learn(inputs: dict[str, Any], targets: Any, weights: Any) -> None:
+        total = tf.cast(tf.size(weights), tf.float32)
+        if strategy.num_replicas_in_sync > 1:
+            inputs, targets, weights = tf.nest.map_structure(_my_share, (inputs, targets, weights))
+        if temperature != 1:
+            targets = tf.nn.softmax(tf.math.log(tf.maximum(targets, 1e-6)) / temperature)
+        with tf.GradientTape() as tape:
+            logits = learner.model(inputs, training=True) / temperature
+            losses = -tf.reduce_sum(targets * tf.nn.log_softmax(logits), axis=1)
+            loss = temperature**2 * tf.reduce_sum(losses * weights) / total
+            if recipe.l2:
+                squares = 2 * tf.add_n([tf.nn.l2_loss(each) for each in matrices.values()])
+                loss += recipe.l2 * squares / strategy.num_replicas_in_sync
+        gradients = tape.gradient(loss, trained, unconnected_gradients="zero")
+        clipped = iter(tf.clip_by_global_norm(gradients, 1.0)[0])
+        for factor, group in groups.items():
+            pairs = [(tf.convert_to_tensor(next(clipped)), variable) for variable in group]
+            optimizers[factor].apply_gradients(pairs)
+
+    specs = [
+        tf.TensorSpec([], tf.int64),
+        input_specs(learner.model),
+        tf.TensorSpec([None, None]),
+        tf.TensorSpec([None]),
+    ]
+
+    @tf.function(input_signature=specs, autograph=False)
+    def step(index: Any, *batch: Any) -> None:
+        done = (tf.cast(index, tf.float32) + 0.5) / phase.steps
+        rate.assign(phase.learning_rate * tf.minimum(done / _WARM_UP, (1 - done) / (1 - _WARM_UP)))
+        learner.before_step(index)
+        strategy.run(learn, batch)
+        for name, matrix in matrices.items() if recipe.weight_decay else ():
+            matrix.assign(matrix * (1 - rate * (phase.rate_factor(name) * recipe.weight_decay)))
+
+    # Made up front, the slots spare `tf.function` a second trace and can be restored.
+    for factor, group in groups.items():
+        optimizers[factor]._create_all_weights(group)
+    return step, [variable for each in optimizers.values() for variable in each.weights]
+
+
+def _my_share(rows: Any) -> Any:
+    """Every worker makes the same batches, and each replica takes its part of them."""
+    replica = tf.distribute.get_replica_context()
+    count = replica.num_replicas_in_sync
+    return rows[tf.cast(replica.replica_id_in_sync_group, tf.int32) :: count]
