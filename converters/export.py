@@ -1,0 +1,39 @@
+"""A run as the bytes of a model file."""
+
+from typing import Any
+
+import numpy as np
+
+from tfsent.converters.mc_ggru import add_sentence_signatures
+from tfsent.graph import ops
+from tfsent.graph.builder import ModelBuilder
+from tfsent.graph.weights import Precision
+from tfsent.runtime.contract import ModelInfo
+from tfsent.training.run import Run
+
+# Found by loading files in each runtime. Older ones cannot gather float16 rows.
+MIN_RUNTIME = {"int8": "2.14", "float32": "2.14", "float16": "2.18"}
+
+
+def export(run: Run, precision: Precision, lean: bool = False) -> bytes:
+    """`lean` leaves out the signatures that only add speed or explanations."""
+    model = ModelBuilder()
+    described = add_sentence_signatures(model, run, precision, lean)
+    shared: dict[str, Any] = {
+        "task": run.recipe.task,
+        "labels": list(run.labels),
+        "precision": precision,
+        "min_runtime": MIN_RUNTIME[precision],
+        "categories": list(run.categories),
+        "label_map": run.label_map,
+        "recipe": run.recipe.as_dict(),
+    }
+    _add_info(model, ModelInfo(**shared | described))
+    return model.serialize()
+
+
+def _add_info(model: ModelBuilder, info: ModelInfo) -> None:
+    graph = model.signature("info")
+    graph.input("unused", [1], np.int32)  # Java refuses to run a signature with no input.
+    content = graph.constant(np.frombuffer(info.to_json(), np.uint8)[None])
+    graph.output("json", ops.reshape(content, -1))

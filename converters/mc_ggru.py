@@ -1,0 +1,133 @@
+"""MC-GGRU and its halves as builtin ops, from code points to probabilities."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from tfsent.converters.gru_loop import GruWeights, run_gru
+from tfsent.graph import ops
+from tfsent.graph.builder import ModelBuilder, Tensor
+from tfsent.graph.weights import Matrix, Precision, dense, embed
+from tfsent.models.layers import abstaining_logits
+from tfsent.models.recipe import Recipe
+from tfsent.models.weights import Weights, is_matrix
+from tfsent.runtime.contract import WINDOW
+from tfsent.text.lexicon import LONGEST_WORD, PADDING, UNKNOWN, Lexicon
+from tfsent.text.tables import Tables
+from tfsent.text.tokenizer_ops import Layout, read_units, read_words
+from tfsent.training.run import Run
+from tfsent.training.starts import lexicon_of
+
+_LENGTHS = [16, 32, 64, 128, 256, WINDOW]
+_LEAN_LENGTHS = [32, 128, WINDOW]
+_BATCHES = {16: 16, 32: 16, 64: 16}
+
+
+class McGgruGraph:
+    def __init__(
+        self,
+        weights: Weights,
+        recipe: Recipe,
+        lexicon: Lexicon,
+        labels: Sequence[str],
+        precision: Precision,
+    ) -> None:
+        self.weights, self.recipe, self.labels = weights, recipe, labels
+        self.tables = Tables.of(lexicon)
+        self.matrices = {
+            name.split("/")[0]: Matrix.store(
+                name, values.reshape(-1, values.shape[-1]).T, precision
+            )
+            for name, values in weights.items()
+            if is_matrix(name)
+        }
+        self.table = Matrix.store("embedding", weights["embedding/embeddings"], precision)
+        self.table.values[PADDING] = 0  # Stands in for Keras's masks.
+        self.gru = GruWeights.of(weights, "gru", precision) if "gru/bias" in weights else None
+
+    def add_classifier(self, model: ModelBuilder, name: str, layout: Layout) -> None:
+        graph = model.signature(name)
+        batch = [layout.rows] if layout.rows > 1 else []
+        codepoints = graph.input("codepoints", [*batch, layout.length], np.int32)
+        by_position = ops.transpose(codepoints, 1, 0) if batch else codepoints
+        units = read_units(by_position, self.tables, layout).ids
+
+        halves = []
+        if self.gru:
+            words = read_words(units, self.tables, layout).ids
+            halves.append(self._dense(self._gated_sum(words, layout)[0], "word_dense", relu=True))
+        if self.recipe.arch != "ggru":
+            halves.append(self._dense(self._peaks(units, layout), "char_dense"))
+        logits = self._dense(ops.concat(halves, axis=1), "classifier")
+        logits = abstain(logits, units, self.labels, layout)
+        graph.output("probabilities", ops.softmax(ops.reshape(logits, *batch, -1)))
+
+    def add_explainer(self, model: ModelBuilder, layout: Layout) -> None:
+        """The `explain` signature: the gate of the word that holds each code point."""
+        graph = model.signature("explain")
+        units = read_units(
+            graph.input("codepoints", [layout.length], np.int32), self.tables, layout
+        )
+        words = read_words(units.ids, self.tables, layout)
+        gates = ops.reshape(self._gated_sum(words.ids, layout)[1], -1)
+        graph.output("gates", ops.gather(ops.pad(gates, 1, 0), words.slots_of(units, layout)))
+
+    def _dense(self, x: Tensor, layer: str, relu: bool = False) -> Tensor:
+        return dense(x, self.matrices[layer], self.weights.get(f"{layer}/bias"), relu)
+
+    def _gated_sum(self, words: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:
+        """Equation 3, and the gates."""
+        assert self.gru
+        grid = (layout.length, layout.rows)
+        is_word = ops.reshape(ops.minimum(words, 1), *grid)
+        counts = ops.maximum(ops.reduce("SUM", is_word, axis=0), 1)
+        steps = counts if layout.rows == 1 else ops.reduce("REDUCE_MAX", counts, 0, keep=True)
+        states = run_gru(self.gru, words, steps, layout, partial(embed, self.table))
+
+        last = (counts if layout.rows == 1 else counts * layout.rows) + np.arange(-layout.rows, 0)
+        query = self._dense(ops.gather(states, last), "gate")
+        mask = ops.reshape(ops.cast(is_word, np.float32), *grid, 1)
+        states = ops.reshape(states, *grid, -1) * mask
+        gates = ops.sigmoid(ops.reduce("SUM", states * query, axis=2, keep=True))
+        gated = ops.reshape(embed(self.table, words), *grid, -1) * gates
+        sums = ops.concat([ops.reduce("SUM", x, axis=0) for x in (states, gated)], axis=1)
+        scale = ops.unary("RSQRT", ops.reshape(ops.cast(counts, np.float32), -1, 1))
+        return sums * scale, gates
+
+    def _peaks(self, units: Tensor, layout: Layout) -> Tensor:
+        """Equations 5 to 7. A convolution is a matrix product over neighbours laid side by side."""
+        beyond = (max(self.recipe.widths) - LONGEST_WORD) * layout.rows
+        embedded = embed(self.table, ops.pad(units, 0, beyond) if beyond > 0 else units)
+        mask = ops.cast(ops.minimum(layout.ahead(units, 0), 1), np.float32)
+        mask = ops.reshape(mask, -1, 1)
+        shifted = [layout.ahead(embedded, offset) for offset in range(max(self.recipe.widths))]
+        peaks = []
+        for width in self.recipe.widths:
+            features = self._dense(ops.concat(shifted[:width], 1), f"conv_{width}", relu=True)
+            masked = ops.reshape(features * mask, layout.length, layout.rows, -1)
+            peaks.append(ops.reduce("REDUCE_MAX", masked, axis=0))
+        return ops.concat(peaks, axis=1)
+
+
+def abstain(logits: Tensor, units: Tensor, labels: Sequence[str], layout: Layout) -> Tensor:
+    """The `Abstain` layer, on logits [rows, labels]."""
+    highest = ops.reduce("REDUCE_MAX", ops.reshape(units, -1, layout.rows, 1), axis=0)
+    unknown = ops.less(highest, UNKNOWN + 1)
+    return ops.select(unknown, logits.graph.constant(abstaining_logits(labels)), logits)
+
+
+def add_sentence_signatures(
+    model: ModelBuilder, run: Run, precision: Precision, lean: bool
+) -> dict[str, Any]:
+    """Add every signature but `info`, and return the fields of `ModelInfo` that describe them."""
+    graph = McGgruGraph(run.weights, run.recipe, lexicon_of(run), run.labels, precision)
+    lengths, batches = (_LEAN_LENGTHS, {}) if lean else (_LENGTHS, _BATCHES)
+    for length in reversed(lengths):
+        graph.add_classifier(model, f"text_{length}", Layout(length))
+    for length, rows in batches.items():
+        graph.add_classifier(model, f"batch_{length}", Layout(length, rows))
+    if graph.gru and not lean:
+        graph.add_explainer(model, Layout(WINDOW))
+    return {"lengths": lengths, "batches": {str(n): rows for n, rows in batches.items()}}
