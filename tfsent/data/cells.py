@@ -25,102 +25,37 @@ LOOSE_WORDS = _words(
     negative="bad 差 坏 不好 不满意 不滿意", neutral="中 一般", positive="good 好 满意 滿意"
 )
 """Sentiments only when no label is of another kind: `good` may be a step below `excellent`."""
-MISSING = frozenset(("", "nan", "na", "n/a", "#n/a", "null", "<na>", "\\n"))
+_MISSING = re.compile(r"nan|n/?a|null|<na>|-?inf|\\n|#(n/a|name\?|[a-z/0]+!)")
+_PADDING = " \t\r\n\0\x1a\xa0\u200b\u3000\ufeff\"'"
+
+
+def _names(names: str) -> set[str]:
+    return set(names.split())
+
 
 # Column names by role; earlier groups are surer.
 TEXT_NAMES = (
-    {"text", "文本"},
-    set(
-        [
-            "texts",
-            "texta",
-            "sentence",
-            "sentences",
-            "review",
-            "reviews",
-            "reviewtext",
-            "reviewbody",
-            "reviewcontent",
-            "content",
-            "contents",
-            "comment",
-            "comments",
-            "commenttext",
-            "commentcontent",
-            "body",
-            "message",
-            "tweet",
-            "tweettext",
-            "phrase",
-            "document",
-            "feedback",
-            "sentimenttext",
-            "评论",
-            "評論",
-            "评论内容",
-            "評論內容",
-            "内容",
-            "內容",
-            "句子",
-            "正文",
-            "评价",
-            "評價",
-            "评价内容",
-            "評價內容",
-            "文本内容",
-            "评论文本",
-            "微博内容",
-            "微博中文内容",
-            "评语",
-            "留言",
-        ]
+    _names("text 文本"),
+    _names(
+        "texts texta sentence sentences review reviews reviewtext reviewbody reviewcontent content "
+        "contents comment comments commenttext commentcontent body message tweet tweettext phrase "
+        "document feedback sentimenttext 评论 評論 评论内容 評論內容 内容 內容 句子 正文 评价 評價 "
+        "评价内容 評價內容 文本内容 评论文本 微博内容 微博中文内容 评语 留言"
     ),
 )
 LABEL_NAMES = (
-    set(
-        [
-            "label",
-            "labels",
-            "sentiment",
-            "polarity",
-            "sentimentlabel",
-            "标签",
-            "標籤",
-            "標簽",
-            "情感",
-            "情感倾向",
-            "情感傾向",
-            "情感标签",
-            "情感极性",
-            "极性",
-            "倾向",
-            "标注",
-        ]
+    _names(
+        "label labels sentiment polarity sentimentlabel 标签 標籤 標簽 情感 情感倾向 情感傾向 "
+        "情感标签 情感极性 极性 倾向 标注"
     ),
-    set(
-        [
-            "class",
-            "target",
-            "category",
-            "emotion",
-            "tag",
-            "y",
-            "类别",
-            "類別",
-            "分类",
-            "分類",
-            "情绪",
-            "情緒",
-            "评价类型",
-        ]
-    ),
-    set(["rating", "star", "stars", "score", "评分", "評分", "星级", "星級"]),
+    _names("class target category emotion tag y 类别 類別 分类 分類 情绪 情緒 评价类型"),
+    _names("rating star stars score 评分 評分 星级 星級"),
 )
-ASPECT_NAMES = set(["aspect", "aspects", "aspectterm", "方面", "方面词", "属性词", "评价对象"])
-CATEGORY_NAMES = set(["aspectcategory", "方面类别", "评价维度"])
-MAYBE_ASPECT_NAMES = set(["term", "target", "entity", "category", "属性", "屬性", "主题", "维度"])
-WEIGHT_NAMES = {"weight", "sampleweight", "权重"}
-ID_NAMES = set(["id", "index", "idx", "no", "qid", "序号", "序號", "编号", "編號"])
+ASPECT_NAMES = _names("aspect aspects aspectterm 方面 方面词 属性词 评价对象")
+CATEGORY_NAMES = _names("aspectcategory 方面类别 评价维度")
+MAYBE_ASPECT_NAMES = _names("term target entity category 属性 屬性 主题 维度")
+WEIGHT_NAMES = _names("weight sampleweight 权重")
+ID_NAMES = _names("id index idx no qid 序号 序號 编号 編號")
 KNOWN_NAMES = set().union(*TEXT_NAMES, *LABEL_NAMES, ASPECT_NAMES, CATEGORY_NAMES, ID_NAMES)
 
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?")
@@ -136,7 +71,7 @@ def as_text(cell: Any) -> str:
 
 def as_number(cell: Any) -> float:
     """The cell's value, or NaN. A comma is a decimal comma."""
-    text = as_text(cell).strip()
+    text = unicodedata.normalize("NFKC", as_text(cell)[:50]).strip().replace("−", "-")
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else math.nan
 
 
@@ -146,15 +81,19 @@ def is_number(cell: Any) -> bool:
 
 def spelling(cell: Any) -> str:
     """A label without accidents of saving: `1.0`, `+1` and `１` are all `1`. Empty if missing."""
-    text = as_text(cell).strip(" \t\r\n\xa0\u3000\u200b\ufeff\x1a").removeprefix("__label__")
-    plain = unicodedata.normalize("NFKC", text).replace("−", "-")
-    if (number := as_number(plain.lstrip("'"))).is_integer() and abs(number) < 1e15:
+    text = unicodedata.normalize("NFC", as_text(cell)).strip(_PADDING).removeprefix("__label__")
+    if (number := as_number(text)).is_integer() and abs(number) < 1e15:
         return str(int(number))
-    return "" if plain.casefold() in MISSING else text
+    return "" if _MISSING.fullmatch(text.casefold()) else text
+
+
+def folded(label: str) -> str:
+    """Labels that differ only in case, width or a full stop are one."""
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".。") or label
 
 
 def sentiment_of(label: str, loosely: bool = False) -> str | None:
-    word = unicodedata.normalize("NFKC", label).casefold()
+    word = folded(label)
     return SENTIMENT_WORDS.get(word) or (LOOSE_WORDS.get(word) if loosely else None)
 
 

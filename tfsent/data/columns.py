@@ -32,10 +32,10 @@ class Columns:
         self.text = self._find_text() if text is None else text
         self.rejoined = 0
         self.sample = list(self._fitted(list(row) for row in table.sample))
-        self.rejoined = 0
 
     def rows(self) -> Iterator[Row]:
         """Every row at the table's width, with its text as a string."""
+        self.rejoined = 0
         return self._fitted(self.table.rows)
 
     def _fitted(self, rows: Iterable[Row]) -> Iterator[Row]:
@@ -74,9 +74,8 @@ class Columns:
             return int(wanted) - 1
         if name_key(wanted) and name_key(wanted) in self.keys:
             return self.keys.index(name_key(wanted))
-        raise TfsentError(
-            f"it has no column {wanted!r}. Give {flag} one of: {self.listed(range(len(self.keys)))}."
-        )
+        choices = self.listed(range(len(self.names)))
+        raise TfsentError(f"it has no column {wanted!r}. Give {flag} one of: {choices}.")
 
     def _ambiguous(self, role: str, indices: Iterable[int]) -> TfsentError:
         return TfsentError(
@@ -104,9 +103,16 @@ class Columns:
         rivals = [index for index in prose if prose[index] > max(prose.values()) / 2]
         if len(rivals) > 1:
             rivals = [i for i in rivals if not any(self._within(i, j) for j in rivals if j != i)]
+        best = max(prose, key=prose.__getitem__)
+        found = column(self.sample, best)
+        if share([isinstance(cell, list | dict) for cell in found]) > 0.5:
+            raise TfsentError("its texts are nested in lists or objects. Save them as strings.")
+        marks = [cells.is_number(v) or bool(cells.sentiment_of(v)) for v in self.values(best)]
+        if not named and (len(self.keys) > 1 or self.table.names) and share(marks) > 0.9:
+            raise TfsentError("no column holds texts. Name the one that does with --text-column.")
         if len(rivals) > 1:
             raise self._ambiguous("text", rivals)
-        return max(prose, key=prose.__getitem__)
+        return best
 
     def _within(self, part: int, whole: int) -> bool:
         """Whether one column's words mostly occur in the other's."""
@@ -155,17 +161,15 @@ class Columns:
             return self._label
         return self._one_label(self.named(cells.LABEL_NAMES[0], self._free))
 
-    def likely_label(self, polar_only: bool) -> int | None:
+    def likely_label(self, has_class: bool) -> int | None:
+        """A file that `has_class` in its name may well hold ratings or flags beside its texts."""
         likely = [i for i in self._free if cells.looks_like_labels(self.values(i))]
         polar = [i for i in likely if share([*map(cells.is_polar, self.values(i))]) > 0.9]
-        if polar_only:
-            return self._one_label([] if self.table.names else polar)
         worded = [i for i in polar if not any(map(cells.is_number, self.values(i)))]
         classes, ratings = (self.named(names, self._free) for names in cells.LABEL_NAMES[1:])
-        rivals = worded or [i for i in polar if i in classes]
-        if self.table.names:
-            rivals = rivals or list(dict.fromkeys(classes + ratings + polar))
-        return self._one_label(rivals or polar or likely)
+        sure = worded or [i for i in polar if i in classes or not self.table.names]
+        named = list(dict.fromkeys(classes + ratings + polar))
+        return self._one_label(sure if has_class else sure or named or likely)
 
     def _one_label(self, rivals: list[int]) -> int | None:
         """Columns that sort the rows alike are no real choice; words say more than numbers."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from tfsent.data.cells import NOT_MENTIONED
 from tfsent.data.dataset import Dataset
 from tfsent.data.labels import in_order
 from tfsent.errors import TfsentError
@@ -58,7 +59,7 @@ def without_aspects(dataset: Dataset) -> Dataset:
     """Each text once, if the aspects that it mentions agree on its class."""
     if dataset.aspects is None:
         return dataset
-    labels = tuple(name for name in dataset.labels if name != "not mentioned")
+    labels = tuple(name for name in dataset.labels if name != NOT_MENTIONED)
     rows: dict[str, dict[str, int]] = {text: {} for text in dataset.texts}
     for row, (text, index) in enumerate(zip(dataset.texts, dataset.classes, strict=True)):
         if dataset.labels[index] in labels:

@@ -3,6 +3,7 @@
 import codecs
 import heapq
 import io
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TextIO
@@ -16,6 +17,8 @@ ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("gb18030", "big5hkscs", "cp932", "cp949", "cp1251", "cp1252"),
 )
+SURE = ("ascii", "utf", "gb", "big5")
+"""The other encodings are also what chardet calls a damaged file."""
 
 
 def encoding_of(pieces: Iterable[bytes], given: str | None) -> str:
@@ -31,7 +34,7 @@ def encoding_of(pieces: Iterable[bytes], given: str | None) -> str:
         return codecs.lookup(given).name
     import chardet
 
-    telling = (piece[:4096] for piece in pieces if not piece.isascii() or b"\0" in piece)
+    telling = (piece[: 1 << 16] for piece in pieces if not piece.isascii() or b"\0" in piece)
     names = Counter(
         chardet.detect(piece, include_encodings=ENCODINGS, compat_names=False)["encoding"]
         for piece in heapq.nlargest(31, telling, key=len)
@@ -51,6 +54,17 @@ def decode(data: Bytes, given: str | None) -> tuple[str, TextIO]:
     lone = head.replace("\r\r\n", "").replace("\r\n", "").count("\r")
     newline = "" if 4 * lone > head.count("\n") else "\n"
     return head, io.TextIOWrapper(io.BufferedReader(data, 1 << 16), encoding, errors, newline)
+
+
+def decode_documents(documents: list[bytes], given: str | None) -> list[str]:
+    """Small files of one folder. One that is not plainly Unicode or Chinese follows the rest."""
+    usual = encoding_of(documents, given)
+    texts = []
+    for document in documents:
+        own = encoding_of([document], given)
+        text = document.decode(own if own.startswith(SURE) else usual, "replace")
+        texts.append(re.sub("\r+\n?", "\n", text).lstrip("\ufeff"))
+    return texts
 
 
 def lines_of(stream: TextIO) -> Iterator[str]:

@@ -53,25 +53,25 @@ def split_records(lines: Iterable[str], separator: str) -> Iterator[Row]:
 
     while line := returned.pop() if returned else next(lines, ""):
         if '"' in line:
-            taken = [line]
+            taken, padded = [line], f'{separator} "' in line
+            reader = csv.reader(
+                continued(taken), delimiter=separator, strict=True, skipinitialspace=padded
+            )
             try:
-                row = next(
-                    csv.reader(
-                        continued(taken),
-                        delimiter=separator,
-                        strict=True,
-                        skipinitialspace=f'{separator} "' in line,
-                    )
-                )
+                row = next(reader)
             except csv.Error:
                 row = []
-            # Most TSV files know no quoting: lines that are whole rows alone were never one.
-            apart = separator == "\t" and len(taken) > 1 and all("\t" in part for part in taken)
-            if row and not (apart and all(part.count("\t") == len(row) - 1 for part in taken)):
+            if row and not (len(taken) > 1 and separator == "\t" and _whole_rows(taken)):
                 yield row
                 continue
             returned.extend(reversed(taken[1:]))
         yield line.rstrip("\r\n").split(separator)
+
+
+def _whole_rows(lines: list[str]) -> bool:
+    """Most TSV files know no quoting: lines of one shape are rows, though quotes enclose them."""
+    shapes = {(line.count("\t"), line.endswith("\r\n")) for line in lines if line.endswith("\n")}
+    return len(shapes) == 1 and lines[0].count("\t") == lines[-1].count("\t") > 0
 
 
 def _separator(sample: list[str], suffix: str, options: ReadOptions, labelled: bool) -> str | None:

@@ -16,6 +16,9 @@ from tfsent.data.table import Table
 from tfsent.errors import TfsentError
 
 MOST_ROWS = 20_000_000
+STRAY_ROWS = 1000
+"""Among this many sentiments, a label that occurs once is a slip and not a class."""
+_AFFIX = re.compile(r"^(p|prob|probability|scores?)[_. ]|[_. ](prob|probability|score)$", re.I)
 _TOTAL = re.compile(r"(grand )?totals?|sum|合计|合計|总计|總計", re.I)
 
 
@@ -30,6 +33,8 @@ class Examples:
     weights: np.ndarray | None = None
     skipped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
+    class_name: str | None = None
+    """The label of every row, if the name of the file or folder gave it."""
 
     def drop(self, reason: str, unwanted: list[bool] | np.ndarray) -> None:
         keep = np.flatnonzero(~np.asarray(unwanted, dtype=bool))
@@ -54,7 +59,7 @@ def examples_of(table: Table, options: ReadOptions, class_name: str | None = Non
     soft = [] if label is not None else columns.probabilities()
     wide = [] if label is not None or soft else columns.per_aspect()
     if label is None and not soft and not wide:
-        label = columns.likely_label(polar_only=bool(cells.sentiment_of(class_name or "", True)))
+        label = columns.likely_label(has_class=bool(cells.sentiment_of(class_name or "", True)))
         if label is None and class_name is None:
             raise TfsentError(
                 "no column holds labels. Name it with --label-column, or give a file per class."
@@ -69,10 +74,7 @@ def examples_of(table: Table, options: ReadOptions, class_name: str | None = Non
     if aspect is not None:
         found.aspects = [as_text(cell).strip() for cell in data[aspect]]
     if soft:
-        prefix = re.compile(
-            r"^(p|prob|probability|scores?)[_. ]|[_. ](prob|probability|score)$", re.I
-        )
-        found.labels = [spelling(prefix.sub("", columns.names[i])) or str(i + 1) for i in soft]
+        found.labels = [spelling(_AFFIX.sub("", columns.names[i])) or str(i + 1) for i in soft]
         found.probabilities = np.column_stack([_numbers(data[index]) for index in soft])
     elif wide:
         found.aspects = [columns.names[index] for index in wide] * len(found.texts)
@@ -80,8 +82,10 @@ def examples_of(table: Table, options: ReadOptions, class_name: str | None = Non
         found.weights = None if found.weights is None else found.weights.repeat(len(wide))
         rows = zip(*(data[index] for index in wide), strict=True)
         found.labels = _spellings([cell for row in rows for cell in row])
+    elif label is not None:
+        found.labels = _spellings(data[label])
     else:
-        found.labels = _spellings([class_name] * len(found.texts) if label is None else data[label])
+        found.labels, found.class_name = [spelling(class_name)] * len(found.texts), class_name
     found.aspect_kind = "category" if wide else table.aspect_kind
     _drop_unusable(found)
     if not found.texts:
@@ -121,7 +125,8 @@ def _gather(columns: Columns, wanted: list[int]) -> tuple[dict[int, list[Any]], 
 
 def _notes(columns: Columns, label: int | None, weight: int | None) -> list[str]:
     notes = list(columns.table.notes)
-    if label is not None and len(columns.names) > (2 if columns.aspect is None else 3):
+    plain = len(columns.names) == (2 if columns.aspect is None else 3)
+    if label is not None and not (plain and columns.keys[label] in {"", *cells.LABEL_NAMES[0]}):
         text, label_column = columns.listed([columns.text]), columns.listed([label])
         notes.append(f"Took texts from column {text} and labels from column {label_column}.")
     if weight is not None:
@@ -157,3 +162,6 @@ def _drop_unusable(found: Examples) -> None:
     found.drop("no label", [not label for label in found.labels])
     if found.aspects is not None:
         found.drop("conflict", [label.lower() == "conflict" for label in found.labels])
+    odd = {label: n for label, n in Counter(found.labels).items() if not cells.is_polar(label)}
+    if set(odd.values()) == {1} and len(odd) <= len(found.labels) // STRAY_ROWS:
+        found.drop("stray label", [label in odd for label in found.labels])

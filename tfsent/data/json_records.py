@@ -53,9 +53,9 @@ def _values(stream: TextIO, in_array: bool) -> Iterator[Any]:
                 return
             if ended or len(text) - at > MOST_CHARACTERS:
                 line = lines_before + text.count("\n", 0, getattr(error, "pos", at)) + 1
+                size = "" if ended else f", or a record of over {MOST_CHARACTERS:,} characters"
                 raise TfsentError(
-                    f"the JSON at line {line} is broken, cut short, or a record of over "
-                    f"{MOST_CHARACTERS:,} characters. Mend it, or save a record a line."
+                    f"the JSON at line {line} is broken{size}. Mend it, or save a record a line."
                 ) from error
         more = stream.read(max(HEAD_BYTES, len(text) - at))
         if not (ended := not more):

@@ -13,6 +13,8 @@ from tfsent.data.cells import (
     NOT_MENTIONED,
     POSITIVE,
     SENTIMENTS,
+    as_number,
+    folded,
     is_number,
     sentiment_of,
     spelling,
@@ -23,26 +25,18 @@ Polarity = Callable[[list[str]], np.ndarray]
 
 TWO_CLASSES = {"0": NEGATIVE, "1": POSITIVE}
 THREE_CLASSES = {"-1": NEGATIVE, "0": NEUTRAL, "1": POSITIVE}
-JUDGED_TEXTS = 300
-SENTIMENT_AUC = 0.65
-"""How well the bundled model ranks sentiment labels at the very least, on any subject."""
+FEWEST_JUDGED, MOST_JUDGED = 5, 300
+"""Texts of each label."""
+UNRELATED_AUC, SENTIMENT_AUC = 0.6, 0.75
 
 
 def in_order(names: Iterable[str]) -> tuple[str, ...]:
     """Sentiments from negative to positive, then the rest with 2 before 10."""
 
-    def key(name: str) -> tuple[int, float, list[str], str]:
+    def key(name: str) -> tuple[int, float, str, str]:
         rank = SENTIMENTS.index(name) if name in SENTIMENTS else len(SENTIMENTS)
-        number = float(name.replace(",", ".")) if is_number(name) else math.inf
-        return (
-            rank,
-            number,
-            [
-                part.zfill(20) if part.isdecimal() else part
-                for part in re.split(r"(\d+)", name.casefold())
-            ],
-            name,
-        )
+        padded = re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold())
+        return rank, as_number(name) if is_number(name) else math.inf, padded, name
 
     return tuple(sorted(set(names), key=key))
 
@@ -64,6 +58,8 @@ def name_classes(
         source = " as --labels says"
     elif set(numbers) <= (by_model | by_user).keys():
         source = " as when the model was trained"
+    elif any(names.get(number) != by_user[number] for number in by_user.keys() & numbers):
+        names = {}
     elif "-1" in numbers and names:  # a model of 0/1 says nothing about the 0 of -1/0/1
         by_model = {label: name for label, name in by_model.items() if label not in numbers}
     elif names == TWO_CLASSES and not by_user and (reason := doubt()):
@@ -72,7 +68,7 @@ def name_classes(
     loosely = all(sentiment_of(word, loosely=True) for word in words)
     commonest: dict[str, str] = {}
     for word in words:
-        names[word] = sentiment_of(word, loosely) or commonest.setdefault(word.casefold(), word)
+        names[word] = sentiment_of(word, loosely) or commonest.setdefault(folded(word), word)
     classes = {label: (names | by_model | by_user).get(label, label) for label in in_order(counts)}
 
     notes = []
@@ -82,14 +78,19 @@ def name_classes(
         how = source or (" as names" if kept else "")
         hint = "" if by_user else " --labels says otherwise, as in --labels 0=ham,1=spam."
         notes.append(f"Read the labels {', '.join(pairs)}{how}.{hint}")
+    sizes: Counter[str] = Counter()
+    for label, count in counts.items():
+        sizes[classes[label]] += count
+    if counts.total() >= 20 and (lone := [name[:30] for name, n in sizes.items() if n == 1]):
+        notes.append(f"Only one row each has the label(s) {lone[:10]}. Are they slips?")
     if unused := [label for label in given if not _look_up(counts, {label: label})]:
         notes.append(f"No row has the label(s) {unused} that --labels names.")
     return classes, notes
 
 
 def _look_up(labels: Iterable[str], names: Mapping[str, str]) -> dict[str, str]:
-    folded = {spelling(label).casefold(): name for label, name in names.items()}
-    found = {label: names.get(label) or folded.get(label.casefold()) for label in labels}
+    loose = {folded(spelling(label)): name for label, name in names.items()}
+    found = {label: names.get(label) or loose.get(folded(label)) for label in labels}
     return {label: name for label, name in found.items() if name}
 
 
@@ -105,10 +106,10 @@ def doubt_sentiment(texts: Sequence[str], labels: Sequence[str], polarity: Polar
     scores = []
     for wanted in "01":
         group = sorted({text for text, label in zip(texts, labels, strict=True) if label == wanted})
-        group = group[:: math.ceil(len(group) / JUDGED_TEXTS) or 1]
+        group = group[:: math.ceil(len(group) / MOST_JUDGED) or 1]
         judged = np.asarray(polarity(group) if group else [], dtype=float)
         scores.append(judged[~np.isnan(judged)])
-        if len(scores[-1]) <= len(group) / 2:
+        if len(scores[-1]) < max(len(group) / 2, FEWEST_JUDGED):
             return None
     zeros, ones = scores
     auc = (np.sign(ones[:, None] - zeros).mean() + 1) / 2
@@ -116,6 +117,6 @@ def doubt_sentiment(texts: Sequence[str], labels: Sequence[str], polarity: Polar
     error = math.sqrt((len(zeros) + len(ones) + 1) / (12 * len(zeros) * len(ones)))
     if auc + 2.33 * error < 0.5:
         return "the texts labelled 1 read as more negative than those labelled 0"
-    if auc + 2.33 * error < SENTIMENT_AUC:
+    if auc < UNRELATED_AUC and auc + 1.645 * error < SENTIMENT_AUC:
         return "they do not follow the sentiment of the texts"
     return None

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from tfsent.data.cells import share
+from tfsent.data.cells import sentiment_of, share
 from tfsent.data.columns import Columns
 from tfsent.data.combining import concatenate, without_aspects
 from tfsent.data.dataset import Dataset
@@ -57,18 +57,8 @@ def read_texts(source: Source, options: ReadOptions = DEFAULTS) -> list[str]:
 def _read(
     source: Source, options: ReadOptions, known: Mapping[str, str] | None, polarity: Polarity | None
 ) -> Dataset:
-    parts = []
-    for name, table, class_name in parts_of(source, options, labelled=True):
-        with blamed_on(name):
-            parts.append(examples_of(table, options, class_name))
-
-    def doubt(group: list[Examples]) -> str | None:
-        hard = [part for part in group if part.probabilities is None and part.aspects is None]
-        texts = [text for part in hard for text in part.texts]
-        labels = [label for part in hard for label in part.labels]
-        return doubt_sentiment(texts, labels, polarity) if polarity else None
-
-    datasets = {}
+    parts = _parts(source, options)
+    datasets: dict[int, Dataset] = {}
     for group in _numbered_alike(parts):
         counts = Counter(label for part in group for label in part.labels)
         if len(counts) > MOST_CLASSES:
@@ -77,11 +67,34 @@ def _read(
                 "Name the column of classes with --label-column."
             )
         has_aspects = any(part.aspects is not None for part in group)
-        classes, notes = name_classes(
-            counts, options.labels, known or {}, has_aspects, partial(doubt, group)
-        )
+        doubt = partial(_doubt, group, polarity)
+        classes, notes = name_classes(counts, options.labels, known or {}, has_aspects, doubt)
         datasets |= {id(part): _dataset(part, classes, notes) for part in group}
     return concatenate([datasets[id(part)] for part in parts])
+
+
+def _parts(source: Source, options: ReadOptions) -> list[Examples]:
+    parts, unlabelled = [], []
+    for name, table, class_name in parts_of(source, options, labelled=True):
+        with blamed_on(name):
+            parts.append(part := examples_of(table, options, class_name))
+        if part.class_name:
+            part.notes.append(f"Took the label {part.class_name!r} from a file or folder name.")
+            if not sentiment_of(part.class_name, loosely=True):
+                unlabelled.append(name)
+    if unlabelled and not all(part.class_name for part in parts):
+        raise TfsentError(
+            f"{unlabelled[0]} has no labels, unlike the other files. "
+            "Leave it out, or give --label-column."
+        )
+    return parts
+
+
+def _doubt(group: list[Examples], polarity: Polarity | None) -> str | None:
+    hard = [part for part in group if part.probabilities is None and part.aspects is None]
+    texts = [text for part in hard for text in part.texts]
+    labels = [label for part in hard for label in part.labels]
+    return doubt_sentiment(texts, labels, polarity) if polarity else None
 
 
 def _numbered_alike(parts: list[Examples]) -> list[list[Examples]]:

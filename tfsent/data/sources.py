@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tfsent.data.cells import sentiment_of
-from tfsent.data.decoding import MOST_CHARACTERS, encoding_of
+from tfsent.data.decoding import MOST_CHARACTERS, decode_documents
 from tfsent.data.formats import bare_name, open_table
 from tfsent.data.json_records import keys_of, read_records
 from tfsent.data.options import ReadOptions
@@ -23,6 +23,7 @@ Part = tuple[object, Table, str | None]
 """What to call a table in messages, the table, and the class that its place implies."""
 
 SPLIT_NAMES = {"train", "training", "dev", "val", "valid", "validation", "test", "testing"}
+DEGREES = {"very", "not", "non", "strong", "strongly", "weak", "weakly", "slightly", "somewhat"}
 TABLES = {".csv", ".tsv", ".json", ".jsonl", ".xls", ".xlsx", ".xml", ".seg"}
 CLUTTER = re.compile(r"[._~].*|readme.*|licen[cs]e.*|thumbs\.db|desktop\.ini|unsup", re.I)
 
@@ -79,9 +80,10 @@ def _tokens(name: str) -> set[str]:
 
 
 def _sentiment_in(name: str) -> str | None:
-    """The one sentiment in a name such as `train_pos.txt`."""
-    found = [token for token in _tokens(name) if sentiment_of(token, loosely=True)]
-    return found[0] if len(found) == 1 else None
+    """The one sentiment in a name such as `train_pos.txt`, but not `good_data` or `very_pos`."""
+    tokens = _tokens(name)
+    found = [token for token in tokens if sentiment_of(token, loosely=token == Path(name).stem)]
+    return found[0] if len(found) == 1 and not tokens & DEGREES else None
 
 
 def _entries(folder: Path) -> list[Path]:
@@ -112,16 +114,14 @@ def _class_folder(folder: Path, options: ReadOptions, labelled: bool) -> Iterato
     entries = _entries(folder)
     if any(entry.is_dir() for entry in entries):
         raise TfsentError(f"{folder} holds folders, not texts. Give the folder of the classes.")
-    name = folder.absolute().name
+    name = _sentiment_in(folder.absolute().name) or folder.absolute().name
     tables = [e for e in entries if len(entries) == 1 or bare_name(e).suffix.lower() in TABLES]
     for path in tables:
         yield from _file(path, options, labelled, name)
     if documents := [_document(entry) for entry in entries if entry not in tables]:
         with blamed_on(folder):
-            encoding = encoding_of(documents, options.encoding)
-            encoding = "utf-8" if encoding == "ascii" else encoding
-        texts = (document.decode(encoding, "replace").lstrip("\ufeff") for document in documents)
-        yield folder, Table(["text"], ([re.sub("\r+\n?", "\n", text)] for text in texts)), name
+            texts = decode_documents(documents, options.encoding)
+        yield folder, Table(["text"], ([text] for text in texts)), name
 
 
 def _document(path: Path) -> bytes:

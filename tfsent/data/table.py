@@ -73,12 +73,17 @@ def find_header(head: list[Row], options: ReadOptions) -> int | None:
             return at
         if sum(any(map(cells.is_polar, above)) for above in head[: at + 1]) >= 2:
             break
-    first_at, first = top[0]
-    lone_name = len(filled(first)) == 1 and known_names(first, options)
-    if full and _heads(full[0][1], head[full[0][0] + 1 :], options, named_only=bool(lone_name)):
+    lone = next((at for at, row in top[:6] if _lone_name(head, at, options)), None)
+    if full and _heads(full[0][1], head[full[0][0] + 1 :], options, named_only=lone is not None):
         return full[0][0]
-    lone = (at for at, row in top[:3] if len(filled(row)) == 1 and known_names(row, options))
-    return first_at if lone_name else next((at for at in lone if not filled(head[at - 1])), None)
+    return lone
+
+
+def _lone_name(head: list[Row], at: int, options: ReadOptions) -> bool:
+    """Whether the row is the header of one column: first, or below a gap or a comment."""
+    above = filled(head[at - 1]) if at else []
+    is_name = len(filled(head[at])) == 1 and bool(known_names(head[at], options))
+    return is_name and (not above or above[0].startswith(("#", "```")))
 
 
 def _heads(row: Row, below: list[Row], options: ReadOptions, named_only: bool) -> bool:
@@ -86,8 +91,12 @@ def _heads(row: Row, below: list[Row], options: ReadOptions, named_only: bool) -
     names = filled(row)
     if names == [str(number) for number in range(len(names))]:
         return True  # how pandas saves unnamed columns
-    if known_names(row, options) and sum(map(cells.is_polar, names)) != 1:
-        return sum(map(cells.is_number, names)) != 1
+    # One label beside a name may be data; several are the names of probability columns.
+    if (
+        known_names(row, options)
+        and sum(cells.is_polar(n) or cells.is_number(n) for n in names) != 1
+    ):
+        return True
     if named_only or any(len(n) > 40 or cells.is_number(n) or n[-1] in "。！!" for n in names):
         return False
     for index, name in enumerate(row):

@@ -3,12 +3,13 @@
 import datetime
 import io
 import re
+import warnings
 import zipfile
 import zlib
 from itertools import chain
 from typing import Any
 
-from tfsent.data.cells import TEXT_NAMES, name_key, sentiment_of
+from tfsent.data.cells import TEXT_NAMES, filled, name_key, sentiment_of
 from tfsent.data.options import ReadOptions
 from tfsent.data.streams import HEAD_BYTES, refuse_swelling
 from tfsent.data.table import Table, table_of
@@ -50,15 +51,25 @@ def _sheets(data: bytes) -> dict[str, list[list[Any]]]:
         if data.startswith(ZIP):
             _refuse_oversized(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        return {
-            sheet.name: book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-            for sheet in book.sheets_metadata
-            if sheet.visible == SheetVisibleEnum.Visible
-        }
+        shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        with warnings.catch_warnings():
+            # It asks for an argument that its last release for Python 3.10 does not have.
+            warnings.filterwarnings("ignore", ".*load_merged_cells")
+            return {name: _grid(book.get_sheet_by_name(name)) for name in shown}
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise TfsentError(
             "it is damaged, locked, or an archive and not a workbook. Unpack it or save it again."
         ) from error
+
+
+def _grid(sheet: Any) -> list[list[Any]]:
+    """A cell that is merged down a column, as a shared label is, counts for each of its rows."""
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, right) in getattr(sheet, "merged_cell_ranges", None) or ():
+        for row in rows[top + 1 : bottom + 1] if left == right else ():
+            if left < len(row) and filled(row):
+                row[left] = rows[top][left]
+    return rows
 
 
 def _refuse_oversized(data: bytes) -> None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from numbers import Real
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+
+import numpy as np
 
 from tfsent.data.cells import as_text
 from tfsent.errors import TfsentError
@@ -13,6 +14,7 @@ from tfsent.errors import TfsentError
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
 CELL_UNITS = 32_767
 """UTF-16 units, of which a character takes one or two."""
+NUMBERS: tuple[Any, ...] = (float, int, np.number)
 EXACT_NUMBERS = 1e15
 
 
@@ -38,7 +40,7 @@ class _Sheets:
             for column, cell in enumerate(cells):
                 if isinstance(cell, bool):
                     self.sheet.write_boolean(self.row, column, cell)
-                elif isinstance(cell, float | Real) and abs(cell) < EXACT_NUMBERS:
+                elif isinstance(cell, NUMBERS) and abs(cell) < EXACT_NUMBERS:
                     self.sheet.write_number(self.row, column, cell)
                 elif text := as_text(cell):
                     self._write_text(column, text.encode(errors="backslashreplace").decode())
