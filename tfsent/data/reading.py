@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -74,12 +75,13 @@ def _read(
 
 
 def _parts(source: Source, options: ReadOptions) -> list[Examples]:
-    parts, unlabelled = [], []
+    parts, names, unlabelled = [], [], []
     for name, table, class_name in parts_of(source, options, labelled=True):
         with blamed_on(name):
             parts.append(part := examples_of(table, options, class_name))
+        names.append(Path(str(name)).name)
         if part.class_name:
-            part.notes.append(f"Took the label {part.class_name!r} from a file or folder name.")
+            part.notes.append(f"Took the label {part.class_name!r} from its file or folder name.")
             if not sentiment_of(part.class_name, loosely=True):
                 unlabelled.append(name)
     if unlabelled and not all(part.class_name for part in parts):
@@ -87,6 +89,8 @@ def _parts(source: Source, options: ReadOptions) -> list[Examples]:
             f"{unlabelled[0]} has no labels, unlike the other files. "
             "Leave it out, or give --label-column."
         )
+    for name, part in zip(names, parts, strict=True) if len(parts) > 1 else ():
+        part.notes = [f"{name}: {note}" for note in part.notes]
     return parts
 
 
