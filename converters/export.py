@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from tfsent.converters.albert_bigru import add_albert_signatures
+from tfsent.converters.light_bigru import add_light_signatures
 from tfsent.converters.mc_ggru import add_sentence_signatures
 from tfsent.graph import ops
 from tfsent.graph.builder import ModelBuilder
@@ -13,12 +15,13 @@ from tfsent.training.run import Run
 
 # Found by loading files in each runtime. Older ones cannot gather float16 rows.
 MIN_RUNTIME = {"int8": "2.14", "float32": "2.14", "float16": "2.18"}
+_WRITERS = {"albert-bigru": add_albert_signatures, "light-bigru": add_light_signatures}
 
 
 def export(run: Run, precision: Precision, lean: bool = False) -> bytes:
     """`lean` leaves out the signatures that only add speed or explanations."""
     model = ModelBuilder()
-    described = add_sentence_signatures(model, run, precision, lean)
+    described = _WRITERS.get(run.recipe.arch, add_sentence_signatures)(model, run, precision, lean)
     shared: dict[str, Any] = {
         "task": run.recipe.task,
         "labels": list(run.labels),

@@ -12,6 +12,7 @@ Method = Callable[[Dataset, Dataset, TrainOptions, Path | None], Run]
 
 
 def method_for(arch: str) -> Method:
-    from tfsent.methods.sentence import train_sentence_model
+    from tfsent.methods import albert, light, sentence
 
-    return train_sentence_model
+    methods = {albert.ARCH: albert.train_albert_model, light.ARCH: light.train_light_model}
+    return methods.get(arch, sentence.train_sentence_model)

@@ -1,29 +1,127 @@
 """`albert-bigru`: fine-tuned with every pass, and for preset `small` distilled to a few."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
+import numpy as np
+
+from tfsent.compression.compress import compress
+from tfsent.console import say
 from tfsent.converters.huggingface import load_albert
+from tfsent.data import Dataset
+from tfsent.errors import TfsentError
+from tfsent.files import PathLike, refuse_to_overwrite
+from tfsent.methods.aspect import categories_of, refuse_options
+from tfsent.models.balanced import balance
+from tfsent.models.recipe import Recipe, preset_recipe
+from tfsent.models.weights import read_weights
 from tfsent.text.pair_tokenizers import PieceTokenizer
+from tfsent.training.distillation import prepare_lessons, student_learner
+from tfsent.training.options import TrainOptions
 from tfsent.training.run import Run
+from tfsent.training.run_folder import load_run
+from tfsent.training.stages import Stages
 from tfsent.training.step import Phase
 from tfsent.training.trainer import Trainer
 
+ARCH = "albert-bigru"
 _HEAD = ("narrow", "forward", "backward", "relevance", "attention", "classifier")
-_FINE_TUNING_RATES = {"pieces": 0, "positions": 0, "segments": 5} | dict.fromkeys(_HEAD, 25)
+_FINE_TUNING_RATES = {"segments": 5.0} | dict.fromkeys(_HEAD, 25.0)
+_FROZEN = ("pieces", "positions")
+_COMPRESSION_RATE = 0.2
+_LEAST_STEPS, _MOST_EPOCHS = 500, 8
+_BALANCING_BATCHES, _BALANCING_BATCH = 16, 4
 
 
-def _fine_tune(recipe, source, train, dev, folder, stages):
-    albert = load_albert(source)
-    recipe = replace(recipe, albert=albert.config, passes=albert.config.num_hidden_layers)
+def train_albert_model(
+    train: Dataset, dev: Dataset, options: TrainOptions, folder: Path | None
+) -> Run:
+    refuse_options(options, ARCH, "from_scratch", "vectors", "stop_words", "widths")
+    stages = Stages(train, dev)
+    if options.preset == "paper":
+        refuse_options(options, "preset paper", "teacher")
+        run = _fine_tune(options, train, dev, folder, stages, "trained")
+        trainer = Trainer(run, train, dev, folder)
+    else:
+        if options.teacher is None:
+            plain = TrainOptions(albert=options.albert, seed=options.seed, epochs=options.epochs)
+            teacher = _fine_tune(plain, train, dev, folder, stages, "teacher")
+        else:
+            refuse_options(options, "a --teacher's student", "albert")
+            teacher = _load_teacher(options.teacher, train, dev, folder)
+            stages.measure("teacher", teacher)
+        recipe = options.applied_to(preset_recipe(ARCH, options.preset))
+        run, trainer = _distil(teacher, recipe, train, dev, folder, stages)
+
+    phases = compress(run := _balanced(run, trainer), trainer, _rates({}, _COMPRESSION_RATE))
+    for name, run, accuracy in phases:  # noqa: B007, B020
+        stages.record(name, accuracy)
+    return stages.attached_to(replace(run, categories=categories_of(train)))
+
+
+def _fine_tune(
+    options: TrainOptions,
+    train: Dataset,
+    dev: Dataset,
+    folder: Path | None,
+    stages: Stages,
+    stage: str,
+) -> Run:
+    albert, recipe = load_albert(options.albert), preset_recipe(ARCH, "paper")
+    enough = min(_MOST_EPOCHS, -(-_LEAST_STEPS * recipe.batch_size // len(train)))
+    recipe = options.applied_to(recipe.but(epochs=max(recipe.epochs, enough)))
+    recipe = recipe.but(albert=albert.config, passes=albert.config.num_hidden_layers)
     start = Run(recipe, train.labels, PieceTokenizer(albert.pieces), albert.weights)
     trainer = Trainer(start, train, dev, folder)
-    phase = Phase(
-        "Training",
-        recipe.epochs * trainer.epoch,
-        recipe.learning_rate,
-        lambda name: _FINE_TUNING_RATES.get(name.split("/")[0], 1),
-        keeps_best=False,
-    )
-    run, accuracy = trainer.fit(start, phase)
-    stages.record("trained", accuracy)
+    run, accuracy = trainer.fit(start, _phase("Training", recipe, trainer, _FINE_TUNING_RATES))
+    stages.record(stage, accuracy)
     return run
+
+
+def _distil(
+    teacher: Run, recipe: Recipe, train: Dataset, dev: Dataset, folder: Path | None, stages: Stages
+) -> tuple[Run, Trainer]:
+    """The student, and a trainer on the teacher's answers for the phases that follow."""
+    passes = min(recipe.passes, teacher.recipe.passes)
+    recipe = recipe.but(albert=teacher.recipe.albert, hidden=teacher.recipe.hidden, passes=passes)
+    lessons = prepare_lessons(teacher, train, recipe.edits, recipe.seed, folder)
+    student = Run(recipe, train.labels, lessons, teacher.weights)
+    trainer = Trainer(student, lessons.data, dev, folder)
+    phase = _phase("Distilling", recipe, trainer, {})
+    student, accuracy = trainer.fit(student, phase, student_learner(student, lessons))
+    stages.record("distilled", accuracy)
+    student = replace(student, encoder=teacher.encoder)
+    return student, Trainer(student, lessons.data, dev, folder)
+
+
+def _load_teacher(path: PathLike, train: Dataset, dev: Dataset, folder: Path | None) -> Run:
+    if folder:
+        refuse_to_overwrite(folder, [path])
+    teacher = load_run(path)
+    if (teacher.recipe.arch, teacher.labels) != (ARCH, train.labels):
+        raise TfsentError(
+            f"{path} is {teacher.recipe.arch} with the labels {list(teacher.labels)}. Give"
+            f" --teacher an {ARCH} run with the labels {list(train.labels)}."
+        )
+    if not teacher.dev or not set(teacher.dev.texts) <= set(dev.texts):
+        say("The teacher held out other rows than these, so dev accuracy may read too high.")
+    return teacher
+
+
+def _phase(title: str, recipe: Recipe, trainer: Trainer, rates: dict[str, float]) -> Phase:
+    """The last epoch is kept: a few hundred dev rows cannot tell which is best."""
+    steps = recipe.epochs * trainer.epoch
+    return Phase(title, steps, recipe.learning_rate, _rates(rates), keeps_best=False)
+
+
+def _rates(by_layer: dict[str, float], others: float = 1.0) -> Callable[[str], float]:
+    rates = by_layer | dict.fromkeys(_FROZEN, 0.0)
+    return lambda weight: rates.get(weight.split("/")[0], others)
+
+
+def _balanced(run: Run, trainer: Trainer) -> Run:
+    model, inputs = run.build(), trainer.examples.inputs
+    batches = inputs.batches(_BALANCING_BATCH, np.random.default_rng(run.recipe.seed))
+    balance(model, map(inputs.padded, batches[:_BALANCING_BATCHES]))
+    return replace(run, weights=read_weights(model))

@@ -129,8 +129,7 @@ class Classifier:
                     return next(output for output in outputs if output.dtype == np.float32)
         finally:
             self._idle.append(engine)
-        halves = windows.cut(text, aspect, max(len(text) // 2, 2 * windows.OVERLAP))
-        scores = [self._score_with_aspect(half, aspect) for half in halves]
+        scores = [self._score_with_aspect(half, aspect) for half in windows.halve(text, aspect)]
         return windows.combine(np.array(scores), self.labels)
 
     def _score_windows(self, texts: Sequence[str], aspects: Sequence[str] | None) -> np.ndarray:

@@ -24,6 +24,11 @@ def cut(text: str, aspect: str | None = None, width: int = WINDOW) -> list[str]:
     return [text[start : start + width] for start in starts]
 
 
+def halve(text: str, aspect: str) -> list[str]:
+    """Narrower windows, for a text with more tokens than the longest signature has slots."""
+    return cut(text, aspect, max(len(text) // 2, 2 * OVERLAP))
+
+
 def combine(probabilities: np.ndarray, labels: Sequence[str]) -> np.ndarray:
     """Average the windows that give a verdict, each weighted by the odds of its top label."""
     has_verdict = ~np.isin(labels, NO_VERDICT)[probabilities.argmax(axis=1)]

@@ -6,8 +6,25 @@ import numpy as np
 
 from tfsent.graph import ops
 from tfsent.graph.builder import Tensor
+from tfsent.runtime.contract import ASPECT_LENGTH, WINDOW
 from tfsent.text import roles
-from tfsent.text.pieces import IMPOSSIBLE, SEPARATOR, SPACE, START, UNKNOWN, PieceTables
+from tfsent.text.pieces import (
+    IMPOSSIBLE,
+    SEPARATOR,
+    SPACE,
+    START,
+    UNKNOWN,
+    WIDEST_FORM,
+    PieceTables,
+)
+
+_MARKS = 5
+SLOTS = {
+    **{length: length // 4 + 6 for length in (32, 48, 64, 80, 96, 128, 160, 192, 256, 384)},
+    # Room for the smallest window that callers try, 64 code points, whatever it holds.
+    WINDOW: 64 * WIDEST_FORM + ASPECT_LENGTH + _MARKS,
+}
+"""Token slots by signature length. Cost follows slots, so the steps are small."""
 
 
 @dataclass(frozen=True)
@@ -26,8 +43,9 @@ def read_pair(codepoints: Tensor, aspect: Tensor, tables: PieceTables, slots: in
     def fixed(*symbols: int) -> Tensor:
         return codepoints.graph.constant(symbols, np.int32)
 
-    parts = [fixed(START, SPACE), spelt(codepoints), fixed(SEPARATOR, SPACE), spelt(aspect)]
-    size = codepoints.shape[0] + aspect.shape[0] + 5
+    topic, _ = _compact(spelt(aspect), aspect.shape[0])
+    parts = [fixed(START, SPACE), spelt(codepoints), fixed(SEPARATOR, SPACE), topic]
+    size = codepoints.shape[0] + aspect.shape[0] + _MARKS
     symbols, symbols_fit = _compact(ops.concat([*parts, fixed(SEPARATOR)]), size)
     symbols, _ = _compact(_without_repeats(symbols), size)
     ids, ids_fit = _compact(_best_pieces(symbols, tables), slots)

@@ -19,7 +19,7 @@ WIDEST_FORM = 3
 IMPOSSIBLE = -(2**29)
 _STEPS_PER_NAT = 2**14
 _SPACE_MARK = "\N{LOWER ONE EIGHTH BLOCK}"
-_QUOTE_PAIRS = ("``", "''")
+_QUOTES = "`'"
 _UNKNOWN_PENALTY = 10
 
 
@@ -57,9 +57,6 @@ class Pieces:
             raise TfsentError(f"{path} lacks ALBERT's <pad>, [CLS] or [SEP]. Use an ALBERT's own.")
         return pieces
 
-    def save(self, path: Path) -> None:
-        path.write_bytes(self.model)
-
     @cached_property
     def processor(self) -> Any:
         from sentencepiece import SentencePieceProcessor
@@ -82,7 +79,7 @@ def _tables(pieces: Pieces) -> PieceTables:
         for index in range(len(sp))
         if not (sp.is_control(index) or sp.is_unknown(index) or sp.is_unused(index))
     }
-    alphabet = sorted({*"".join([*ids, *_QUOTE_PAIRS])} - {_SPACE_MARK})
+    alphabet = sorted({*"".join([*ids, _QUOTES])} - {_SPACE_MARK})
     symbols = {_SPACE_MARK: SPACE} | {char: FIRST_CHARACTER + n for n, char in enumerate(alphabet)}
     count = FIRST_CHARACTER + len(alphabet)
     scores = [sp.get_score(index) for index in range(len(sp))]
@@ -90,11 +87,11 @@ def _tables(pieces: Pieces) -> PieceTables:
 
     nodes = {tuple(symbols[char] for char in piece): index for piece, index in ids.items()}
     nodes |= {(START,): sp.piece_to_id("[CLS]"), (SEPARATOR,): sp.piece_to_id("[SEP]")}
-    extras = {
+    extras: dict[tuple[int, ...], tuple[float, int]] = {
         (symbol,): (min(scores) - _UNKNOWN_PENALTY, sp.unk_id()) for symbol in range(1, count)
     }
-    # ALBERT rewrites both pairs as a double quote before it looks for pieces.
-    extras |= {(symbols[a], symbols[b]): (0, sp.piece_to_id('"')) for a, b in _QUOTE_PAIRS}
+    # ALBERT rewrites two of either quote as a double quote before it looks for pieces.
+    extras |= {(symbols[quote],) * 2: (0, sp.piece_to_id('"')) for quote in _QUOTES}
     for spelling, (score, written) in extras.items():
         if spelling not in nodes or len(spelling) > 1:
             nodes[spelling] = len(scores)

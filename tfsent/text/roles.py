@@ -2,10 +2,12 @@
 
 import numpy as np
 
-PADDING, MARKER, TEXT, MENTION, ASPECT, END = range(6)
+COUNT = 6
+PADDING, MARKER, TEXT, MENTION, ASPECT, END = range(COUNT)
 """A mention is a token of the text that the aspect has too. `END` closes the aspect."""
+REAL = (MARKER, TEXT, MENTION, ASPECT, END)
 
 
 def mask(*chosen: int) -> np.ndarray:
     """By role: 1.0 for the chosen ones."""
-    return np.isin(np.arange(END + 1), chosen).astype(np.float32)
+    return np.isin(np.arange(COUNT), chosen).astype(np.float32)

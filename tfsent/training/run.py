@@ -13,7 +13,8 @@ from tfsent.data import Dataset
 from tfsent.models.recipe import Recipe
 from tfsent.models.weights import Weights, is_matrix, write_weights
 from tfsent.runtime.classifier import check_aspects
-from tfsent.runtime.windows import score_in_windows
+from tfsent.runtime.windows import combine, halve, score_in_windows
+from tfsent.text.pair_tokenizers import PieceTokenizer
 from tfsent.training.architectures import Encoder, build_model
 from tfsent.training.batches import Inputs
 
@@ -48,12 +49,17 @@ class Run:
     ) -> np.ndarray:
         """What Keras answers, read in the same windows as a model file reads them."""
         check_aspects(self.recipe.task == "aspect", len(texts), aspects)
-        return score_in_windows(
-            lambda *rows: self._score(Inputs(self.encoder.encode(*rows))),
-            self.labels,
-            texts,
-            aspects,
-        )
+        return score_in_windows(self._score_windows, self.labels, texts, aspects)
+
+    def _score_windows(self, texts: Sequence[str], aspects: Sequence[str] | None) -> np.ndarray:
+        scores = self._score(Inputs(self.encoder.encode(texts, aspects)))
+        if aspects and isinstance(self.encoder, PieceTokenizer):
+            for row, (text, aspect) in enumerate(zip(texts, aspects, strict=True)):
+                if not self.encoder.fits(text, aspect):
+                    halves = halve(text, aspect)
+                    parts = self._score_windows(halves, [aspect] * len(halves))
+                    scores[row] = combine(parts, self.labels)
+        return scores
 
     @cached_property
     def _score(self) -> Callable[[Inputs], np.ndarray]:

@@ -67,6 +67,7 @@ def make_step(
             logits = learner.model(inputs, training=True) / temperature
             losses = -tf.reduce_sum(targets * tf.nn.log_softmax(logits), axis=1)
             loss = temperature**2 * tf.reduce_sum(losses * weights) / total
+            loss += sum(learner.model.losses) / strategy.num_replicas_in_sync
             if recipe.l2:
                 squares = 2 * tf.add_n([tf.nn.l2_loss(each) for each in matrices.values()])
                 loss += recipe.l2 * squares / strategy.num_replicas_in_sync

@@ -1,0 +1,150 @@
+"""Every figure in docs/aspects.md. A run already in the work folder is used, not trained again.
+
+python -m benchmarks.aspects semeval SEMEVAL_FOLDER WORK_FOLDER
+python -m benchmarks.aspects chinese CHINESE_FOLDER WORK_FOLDER
+python -m benchmarks.aspects speed Restaurants_Test_Gold.xml WORK_FOLDER/restaurants-small
+python -m benchmarks.aspects tokenizer SEMEVAL_FOLDER
+"""
+
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import typer
+from defusedxml import ElementTree
+
+import tfsent
+from benchmarks.stock_albert import reference_ids, stock_encoder
+from tfsent.data import Dataset, ReadOptions, read_dataset
+from tfsent.data.splits import text_key
+from tfsent.evaluation.latency import measure
+from tfsent.evaluation.metrics import score
+from tfsent.hub import model_file
+from tfsent.text.pair_tokenizers import PieceTokenizer
+from tfsent.text.pieces import Pieces
+from tfsent.training.edits import joined_clauses
+from tfsent.training.options import TrainOptions
+from tfsent.training.run import Run
+from tfsent.training.run_folder import is_run, load_run
+
+SEMEVAL = {"restaurants": "Restaurants", "laptops": "Laptops", "categories": "Restaurants"}
+CHINESE = ("camera", "car", "notebook", "phone")
+JOINED_SENTENCES = 1000
+ROUNDS, TIMED_ROWS = 5, 60
+
+app = typer.Typer(help=__doc__, add_completion=False)
+
+
+@app.command()
+def semeval(
+    data: Path,
+    work: Path,
+    sets: str = ",".join(SEMEVAL),
+    small: bool = True,
+    folds: int = typer.Option(0, help="5 for the paper's cross-validation."),
+    epochs: int | None = typer.Option(None, help="Of preset `paper`."),
+    seed: int = 0,
+) -> None:
+    """Test accuracy of preset `paper` in Keras, and of its `small` student's int8 file."""
+    for name in sets.split(","):
+        read = ReadOptions(categories=name == "categories")
+        train, test = (
+            read_dataset(data / f"{SEMEVAL[name]}_{part}.xml", read)
+            for part in ("Train", "Test_Gold")
+        )
+        results: dict[str, list[tuple[float, float]]] = {"paper": [], "small": []}
+        for suffix, rows, dev in _splits(train, folds):
+            folder = work / f"{name}{suffix}-paper"
+            paper = _run(rows, folder, dev=dev, seed=seed, preset="paper", qat=False, epochs=epochs)
+            results["paper"].append(_report(folder.name, paper, test))
+            if small:
+                folder = work / f"{name}{suffix}-small"
+                student = _run(rows, folder, dev=dev, seed=seed, teacher=paper.path)
+                results["small"].append(_report(folder.name, _int8(student), test))
+        for preset, scores in results.items():
+            if folds and scores:
+                accuracy, macro_f1 = np.mean(scores, axis=0)
+                print(f"{name}-{preset}: mean accuracy {accuracy:.2%}, macro-F1 {macro_f1:.2%}")
+
+
+@app.command()
+def chinese(data: Path, work: Path, seed: int = 0) -> None:
+    """`light-bigru` in int8: on test clauses, and on two of opposite polarity joined."""
+    results = []
+    for name in CHINESE:
+        model = _int8(_run(data / f"{name}.train.txt", work / name, seed=seed))
+        test = read_dataset(data / f"{name}.test.txt")
+        results.append((_report(name, model, test)[0], both_right(model, test)))
+        print(f"{name}: both answers right {results[-1][1]:.2%}")
+    accuracy, both = np.mean(results, axis=0)
+    print(f"mean: accuracy {accuracy:.2%}, both answers right {both:.2%}")
+
+
+@app.command()
+def speed(data: Path, run: Path) -> None:
+    """Median time from text to answer on one thread, beside the stock recipe, taking turns."""
+    source, test = load_run(run), read_dataset(data)
+    contenders = {"stock": stock_encoder(source), "tfsent": _int8(source).predict}
+    rows = np.random.default_rng(0).permutation(len(test))[: ROUNDS * TIMED_ROWS]
+    medians: dict[str, list[float]] = {name: [] for name in contenders}
+    for chosen in map(test.take, np.array_split(rows, ROUNDS)):
+        cases = list(zip(chosen.texts, chosen.aspects or (), strict=True))
+        for name, answer in contenders.items():
+            medians[name].append(measure(answer, cases, seconds=4).p50 / 1000)
+    for name, times in medians.items():
+        print(f"{name}: {np.median(times):.2f} ms (rounds {min(times):.2f} to {max(times):.2f})")
+    print(f"{np.median(medians['stock']) / np.median(medians['tfsent']):.1f} times faster")
+
+
+@app.command()
+def tokenizer(data: Path, albert: str = TrainOptions.albert) -> None:
+    """How many sentences get the same ids as from `sentencepiece`."""
+    pieces = Pieces.load(model_file(albert, "spiece.model"))
+    files = sorted(data.glob("*.xml"))
+    texts = [node.text for file in files for node in ElementTree.parse(file).iter("text")]
+    ours = PieceTokenizer(pieces).encode(texts, [""] * len(texts))["ids"]
+    different = [
+        text
+        for text, ids in zip(texts, ours, strict=True)
+        if ids[1:-2].tolist() != reference_ids(pieces.processor, text)
+    ]
+    print(f"{len(texts) - len(different)} of {len(texts)} are the same. Different: {different}")
+
+
+def both_right(model: Any, clauses: Dataset) -> float:
+    joined = joined_clauses(clauses, 2 * JOINED_SENTENCES, seed=0, opposed_share=1)
+    answers = model.probabilities(joined.texts, joined.aspects).argmax(axis=1)
+    right = np.array(model.labels)[answers] == np.array(joined.labels)[joined.classes]
+    return float(right.reshape(-1, 2).all(axis=1).mean())
+
+
+def _splits(train: Dataset, folds: int) -> Iterator[tuple[str, Dataset, Dataset | None]]:
+    """Each fold is the dev set once, with all rows of a sentence together."""
+    if not folds:
+        yield "", train, None
+    keys = np.array([zlib.crc32(text_key(text).encode()) for text in train.texts])
+    for fold in range(folds):
+        held = keys % folds == fold
+        yield f"-{fold + 1}of{folds}", *(train.take(np.flatnonzero(x)) for x in (~held, held))
+
+
+def _run(data: Any, folder: Path, **options: Any) -> Run:
+    return load_run(folder) if is_run(folder) else tfsent.train(data, folder, **options)
+
+
+def _int8(run: Run) -> Any:
+    made = tfsent.convert(run, f"{run.path}.tflite", int8=True)
+    print(f"{made.path}: {made.size:,} bytes, {made.parity.agreement:.2%} of dev labels as Keras")
+    return tfsent.load(made.path)
+
+
+def _report(name: str, model: Any, test: Dataset) -> tuple[float, float]:
+    result = score(test, model.labels, model.probabilities(test.texts, test.aspects))
+    print(f"{name}: accuracy {result.accuracy:.2%}, macro-F1 {result.macro_f1:.2%}, of {len(test)}")
+    return result.accuracy, result.macro_f1
+
+
+if __name__ == "__main__":
+    app()

@@ -1,0 +1,36 @@
+"""`light-bigru` as builtin ops, from code points to probabilities."""
+
+from typing import Any
+
+from tfsent.converters.atae import AtaeHead, has_role, mean_of
+from tfsent.graph import ops
+from tfsent.graph.builder import ModelBuilder, Tensor
+from tfsent.graph.weights import Matrix, Precision, embed
+from tfsent.runtime.contract import ASPECT_LENGTH, WINDOW
+from tfsent.text import roles
+from tfsent.text.mention_ops import Tokens, read_with_aspect
+from tfsent.text.pair_tokenizers import pair_inputs
+from tfsent.text.tables import Tables
+from tfsent.training.run import Run
+from tfsent.training.starts import EMBEDDINGS, lexicon_of
+
+_LENGTHS = [32, 128, WINDOW]
+
+
+def add_light_signatures(
+    model: ModelBuilder, run: Run, precision: Precision, lean: bool
+) -> dict[str, Any]:
+    """Add every signature but `info`, and return the fields of `ModelInfo` that describe them."""
+    tables, head = Tables.of(lexicon_of(run)), AtaeHead(run.weights, precision)
+    table = Matrix.store("embedding", run.weights[EMBEDDINGS], precision)
+
+    def states(tokens: Tokens) -> Tensor:
+        return ops.concat([embed(table, tokens.units), embed(table, tokens.words)], axis=1)
+
+    lengths = [WINDOW] if lean else _LENGTHS
+    for length in reversed(lengths):
+        graph = model.signature(f"text_{length}")
+        text, topic = read_with_aspect(*pair_inputs(graph, length), tables)
+        aspect = mean_of(states(topic), has_role(topic.roles, roles.ASPECT))
+        graph.output("probabilities", ops.softmax(head.logits(states(text), text.roles, aspect)))
+    return {"lengths": lengths, "aspect_length": ASPECT_LENGTH}

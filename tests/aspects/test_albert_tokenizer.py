@@ -1,0 +1,63 @@
+import random
+import unicodedata
+
+import pytest
+
+from tfsent.hub import model_file
+from tfsent.text import roles
+from tfsent.text.pair_tokenizers import PieceTokenizer
+from tfsent.text.pieces import Pieces
+
+pytest.importorskip("sentencepiece")
+
+HARD = [
+    "",
+    "  Spaces\tof   every\u00a0kind \n",
+    "Crème brûlée… ＦＵＬＬ width, ﬁne ½ İstanbul",
+    "``Quoted'' and it's (bracketed) – £5",
+    "In 2010, 1,000 came; by May 3, more.",
+    "好吃 😀😀 mixed好with unknown",
+    "zero\u200bwidth and \x07 bell",
+    "supercalifragilisticexpialidocious telecommunications",
+    "[CLS] and [SEP] and <pad> are only text",
+]
+
+
+@pytest.fixture(scope="module")
+def tokenizer():
+    return PieceTokenizer(Pieces.load(model_file("albert/albert-base-v2", "spiece.model")))
+
+
+def reference(sp, text):
+    """ALBERT's published preprocessing, and then SentencePiece."""
+    text = " ".join(text.split()).replace("``", '"').replace("''", '"')
+    text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    pieces = []
+    for piece in sp.encode(text.lower(), out_type=str):
+        if piece.endswith(",") and piece[-2:-1].isdigit():
+            pieces += [*sp.encode(piece[:-1].replace("▁", ""), out_type=str), ","]
+        else:
+            pieces.append(piece)
+    return [sp.piece_to_id(piece) for piece in pieces]
+
+
+def test_ids_are_sentencepieces(tokenizer):
+    sp, rng = tokenizer.pieces.processor, random.Random(0)
+    made_up = [sp.decode([rng.randrange(13, 30_000) for _ in range(12)]) for _ in range(300)]
+    texts = HARD + made_up
+    aspects = [rng.choice(["Wine list", "café", ""]) for _ in texts]
+    for text, aspect, ids in zip(
+        texts, aspects, tokenizer.encode(texts, aspects)["ids"], strict=True
+    ):
+        assert ids.tolist() == [2, *reference(sp, text), 3, *reference(sp, aspect), 3], text
+
+
+def test_roles_mark_the_aspect_in_the_text(tokenizer):
+    found = tokenizer.encode(["Good Food here"], ["food"])["roles"][0].tolist()
+    text = [roles.TEXT, roles.MENTION, roles.TEXT]
+    assert found == [roles.MARKER, *text, roles.MARKER, roles.ASPECT, roles.END]
+
+
+def test_the_narrowest_window_always_fits(tokenizer):
+    assert tokenizer.fits("…" * 64, "…" * 64)
+    assert not tokenizer.fits("…" * 100, "…" * 64)

@@ -1,0 +1,102 @@
+import itertools
+import random
+
+import numpy as np
+import pytest
+
+pytest.importorskip("tf_keras")
+
+import tfsent
+from tfsent.data import read_dataset
+from tfsent.errors import TfsentError
+from tfsent.models.recipe import PRESETS
+from tfsent.models.weights import is_matrix
+from tfsent.training.edits import edited, joined_clauses
+from tfsent.training.run_folder import load_run
+
+THINGS = ["屏幕", "电池", "声音", "外观", "按键", "信号", "价格", "做工"]
+OPINIONS = {
+    "positive": ["很好", "不错", "非常棒", "很满意"],
+    "negative": ["很差", "不行", "太糟糕", "很失望"],
+}
+CHINESE = [
+    (f"{start}{thing}{opinion}", thing, label)
+    for start, thing, label in itertools.product(["", "这个", "它的"], THINGS, OPINIONS)
+    for opinion in OPINIONS[label]
+]
+
+
+@pytest.fixture(scope="module")
+def student(tmp_path_factory, english_rows, tiny_albert):
+    folder = tmp_path_factory.mktemp("student") / "run"
+    with pytest.MonkeyPatch.context() as patch:
+        # A random ALBERT has everything to learn.
+        patch.setitem(PRESETS["albert-bigru"]["paper"], "learning_rate", 1e-3)
+        tfsent.train(english_rows, folder, albert=str(tiny_albert), epochs=12, learning_rate=1e-3)
+    return load_run(folder)
+
+
+def test_english_aspects_are_distilled_pruned_and_quantized(student, english_rows, tmp_path):
+    assert student.recipe.arch == "albert-bigru"
+    assert list(student.metrics["stages"])[1:] == ["teacher", "distilled", "pruned", "quantized"]
+    for name, values in student.weights.items():
+        if is_matrix(name):
+            assert len(np.unique(values)) <= 255, name
+            assert np.mean(values == 0) >= student.recipe.sparsity - 0.01, name
+    tfsent.convert(student, tmp_path / "model.tflite", int8=True)
+    model = tfsent.load(tmp_path / "model.tflite")
+    texts, aspects, labels = zip(*english_rows, strict=True)
+    answers = [each.label for each in model.predict(texts, aspects)]
+    assert np.mean(np.array(answers) == labels) > 0.9
+    with pytest.raises(TfsentError, match="--aspect"):
+        model.predict("The food was great")
+
+
+def test_a_teacher_must_have_the_same_labels_and_is_not_overwritten(student, english_rows):
+    renamed = [(text, aspect, f"very {label}") for text, aspect, label in english_rows]
+    with pytest.raises(TfsentError, match="--teacher"):
+        tfsent.train(renamed, teacher=student.path)
+    with pytest.raises(TfsentError, match="would replace"):
+        tfsent.train(english_rows, student.path, teacher=student.path)
+
+
+def test_an_option_that_does_not_apply_is_refused(english_rows):
+    with pytest.raises(TfsentError, match="--from-scratch does not apply"):
+        tfsent.train(english_rows, from_scratch=True)
+
+
+def test_chinese_aspects_get_the_light_model_and_it_uses_the_aspect(tmp_path):
+    run = tfsent.train(CHINESE)
+    assert run.recipe.arch == "light-bigru"
+    assert tfsent.convert(run, tmp_path / "float.tflite").parity.max_difference < 1e-4
+    assert tfsent.convert(run, tmp_path / "int8.tflite", int8=True).size <= 2_000_000
+    model = tfsent.load(tmp_path / "int8.tflite")
+    for good, bad in itertools.permutations(THINGS[:3], 2):
+        for text in (f"{good}很好，但是{bad}很差", f"{bad}不行，{good}不错"):
+            assert [each.label for each in model.predict(text, [good, bad])] == [
+                "positive",
+                "negative",
+            ]
+
+    texts, aspects = ["", "屏幕很好" * 200, "好" * 512, "😀"], ["", "电池", "好" * 70, "wifi"]
+    exact = tfsent.load(tmp_path / "float.tflite").probabilities(texts, aspects)
+    np.testing.assert_allclose(exact, run.probabilities(texts, aspects), atol=1e-4)
+
+
+def test_joined_clauses_keep_each_aspects_label():
+    data = read_dataset(CHINESE)
+    joined = joined_clauses(data, 200, seed=0)
+    assert len(joined) == 200
+    for text, aspect, index in zip(joined.texts, joined.aspects, joined.classes, strict=True):
+        assert text.count(aspect) == 1
+        assert text.partition(aspect)[2].startswith(tuple(OPINIONS[data.labels[index]]))
+    assert 0.5 < np.mean(joined.classes[::2] != joined.classes[1::2]) < 0.9
+
+
+def test_edits_keep_their_aspect_and_follow_the_seed(english_rows):
+    data = read_dataset(english_rows)
+    pairs = edited(data, 200, seed=1)
+    random.seed(5)
+    assert pairs == edited(data, 200, seed=1) != edited(data, 200, seed=2)
+    assert all(aspect in text for text, aspect in pairs)
+    assert np.mean([text in data.texts for text, _ in pairs]) < 0.5

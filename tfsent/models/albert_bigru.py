@@ -1,0 +1,29 @@
+"""ATAE-ALBERT-BiGRU: ALBERT reads the text with its aspect, and the ATAE head reads ALBERT."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tfsent.models import albert
+from tfsent.models.atae import HasRole, atae_logits
+from tfsent.models.backend import keras
+from tfsent.models.balanced import BalancedDense
+from tfsent.models.recipe import Recipe
+from tfsent.text import roles
+
+
+class WithoutCls(keras.layers.Layer):
+    def call(self, sequence: Any) -> Any:
+        return sequence[:, 1:]
+
+
+def build_albert_bigru(recipe: Recipe, labels: Sequence[str]) -> Any:
+    """From `ids` and `roles` to logits."""
+    assert recipe.albert
+    ids, token_roles = (keras.Input([None], name=name, dtype="int32") for name in ("ids", "roles"))
+    embedded = albert.embed(recipe.albert, ids, token_roles)
+    is_real = HasRole(chosen=roles.REAL)(token_roles)
+    states = albert.encode(recipe.albert, embedded, is_real, recipe.passes)
+    # A GRU on ALBERT's full width would add a tenth to the file.
+    narrow = BalancedDense(recipe.hidden, "narrow")(keras.layers.Dropout(recipe.dropout)(states))
+    logits = atae_logits(WithoutCls()(narrow), WithoutCls()(token_roles), recipe, len(labels))
+    return keras.Model({"ids": ids, "roles": token_roles}, logits)
