@@ -9,6 +9,8 @@ from tfsent.models.backend import keras, tf
 from tfsent.runtime.contract import NO_VERDICT
 from tfsent.text.lexicon import UNKNOWN
 
+_MASKS = 256
+
 
 def padding_mask(ids: Any) -> Any:
     """float32[batch, time, 1]: 1 at real tokens."""
@@ -21,6 +23,26 @@ class Masked(keras.layers.Layer):
     def call(self, inputs: Sequence[Any]) -> Any:
         sequence, ids = inputs
         return sequence * padding_mask(ids)
+
+
+class EmbeddingDropout(keras.layers.Layer):
+    """Zeros the padded steps, and in training some of the values."""
+
+    def __init__(self, rate: float, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.rate = rate
+
+    def call(self, inputs: Sequence[Any], training: bool = False) -> Any:
+        vectors, ids = inputs
+        if training and self.rate:
+            # Drawing one of some ready masks per token takes far fewer random numbers.
+            masks = tf.nn.dropout(tf.ones([_MASKS, vectors.shape[-1]]), self.rate)
+            drawn = tf.random.uniform(tf.shape(ids), 1, _MASKS + 1, tf.int32) * tf.minimum(ids, 1)
+            return vectors * tf.gather(tf.pad(masks, [[1, 0], [0, 0]]), drawn)
+        return vectors * padding_mask(ids)
+
+    def get_config(self) -> dict[str, Any]:
+        return {**super().get_config(), "rate": self.rate}
 
 
 class LastState(keras.layers.Layer):

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from tfsent.models.backend import keras
-from tfsent.models.layers import Abstain, GatedSum, LastState, Masked, MaskedMax
+from tfsent.models.gru import SequenceGRU
+from tfsent.models.layers import Abstain, EmbeddingDropout, GatedSum, LastState, MaskedMax
 from tfsent.models.recipe import Recipe
 
 
@@ -14,13 +15,13 @@ def build_mc_ggru(recipe: Recipe, vocabulary: int, labels: Sequence[str]) -> Any
     table = keras.layers.Embedding(vocabulary, recipe.embedding, name="embedding")
 
     def embed(ids: Any) -> Any:
-        return keras.layers.Dropout(recipe.dropout)(table(ids))
+        return EmbeddingDropout(recipe.dropout)([table(ids), ids])
 
     halves = []
     if recipe.arch != "char-cnn":
         halves.append(_gated_gru(embed(words), words, recipe))
     if recipe.arch != "ggru":
-        halves.append(_character_cnn(Masked()([embed(units), units]), units, recipe))
+        halves.append(_character_cnn(embed(units), units, recipe))
     features = keras.layers.Dropout(recipe.dropout)(keras.layers.Concatenate()(halves))
     logits = keras.layers.Dense(len(labels), name="classifier")(features)
     return keras.Model({"units": units, "words": words}, Abstain(labels)([logits, units]))
@@ -28,7 +29,7 @@ def build_mc_ggru(recipe: Recipe, vocabulary: int, labels: Sequence[str]) -> Any
 
 def _gated_gru(embedded: Any, words: Any, recipe: Recipe) -> Any:
     # Padding only follows the text, so it cannot reach a real state and needs no mask.
-    states = keras.layers.GRU(recipe.hidden, return_sequences=True, name="gru")(embedded)
+    states = SequenceGRU(recipe.hidden, name="gru")(embedded)
     last = LastState()([states, words])
     query = keras.layers.Dense(recipe.hidden, use_bias=False, name="gate")(last)
     summed = GatedSum()([states, embedded, query, words])

@@ -11,6 +11,7 @@ from tfsent.training.architectures import Encoder
 # oneDNN prepares its kernels anew for every shape that it meets.
 _LENGTH_STEP = 4
 _MOST_WINDOWS = 8
+_CROWDED = 300
 
 
 class Inputs:
@@ -22,10 +23,10 @@ class Inputs:
             lengths = np.fromiter(map(len, rows), np.int64, len(rows))
             flat = np.concatenate([*rows, np.zeros(1, np.int32)])
             self._columns[name] = flat, lengths.cumsum() - lengths, lengths
-        self.lengths = np.max([lengths for _, _, lengths in self._columns.values()], axis=0)
+        self.lengths = np.array([lengths for _, _, lengths in self._columns.values()])
 
     def __len__(self) -> int:
-        return len(self.lengths)
+        return self.lengths.shape[1]
 
     def padded(self, rows: np.ndarray) -> dict[str, np.ndarray]:
         batch = {}
@@ -40,7 +41,10 @@ class Inputs:
     def batches(self, size: int, rng: np.random.Generator | None = None) -> list[np.ndarray]:
         """Rows by rising length; with `rng`, loosely so, and the batches shuffled."""
         jitter = 1 if rng is None else rng.uniform(0.95, 1.05, len(self))
-        order = np.argsort(self.lengths * jitter, kind="stable")
+        longest, shortest = self.lengths.max(axis=0) * jitter, self.lengths.min(axis=0) * jitter
+        # Where many rows have about one length in units, their length in words orders them.
+        crowded = len(self) > _CROWDED * size
+        order = np.lexsort((shortest, np.rint(8 * np.log(longest + 1)) if crowded else longest))
         batches = np.array_split(order, -(-len(order) // size))
         return batches if rng is None else [batches[at] for at in rng.permutation(len(batches))]
 
