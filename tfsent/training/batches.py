@@ -23,10 +23,11 @@ class Inputs:
             lengths = np.fromiter(map(len, rows), np.int64, len(rows))
             flat = np.concatenate([*rows, np.zeros(1, np.int32)])
             self._columns[name] = flat, lengths.cumsum() - lengths, lengths
-        self.lengths = np.array([lengths for _, _, lengths in self._columns.values()])
+        by_input = np.array([lengths for _, _, lengths in self._columns.values()])
+        self.lengths, self._shortest = by_input.max(axis=0), by_input.min(axis=0)
 
     def __len__(self) -> int:
-        return self.lengths.shape[1]
+        return len(self.lengths)
 
     def padded(self, rows: np.ndarray) -> dict[str, np.ndarray]:
         batch = {}
@@ -41,7 +42,7 @@ class Inputs:
     def batches(self, size: int, rng: np.random.Generator | None = None) -> list[np.ndarray]:
         """Rows by rising length; with `rng`, loosely so, and the batches shuffled."""
         jitter = 1 if rng is None else rng.uniform(0.95, 1.05, len(self))
-        longest, shortest = self.lengths.max(axis=0) * jitter, self.lengths.min(axis=0) * jitter
+        longest, shortest = self.lengths * jitter, self._shortest * jitter
         # Where many rows have about one length in units, their length in words orders them.
         crowded = len(self) > _CROWDED * size
         order = np.lexsort((shortest, np.rint(8 * np.log(longest + 1)) if crowded else longest))
