@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tfsent.converters.gru_loop import GruWeights, run_gru
+from tfsent.evaluation.anatomy import STAGE_PREFIX
 from tfsent.graph import ops
 from tfsent.graph.builder import ModelBuilder, Tensor
 from tfsent.graph.weights import Matrix, Precision, dense, embed
@@ -57,9 +58,11 @@ class McGgruGraph:
         halves = []
         if self.gru:
             words = read_words(units, self.tables, layout).ids
-            halves.append(self._dense(self._gated_sum(words, layout)[0], "word_dense", relu=True))
+            gated = self._dense(self._gated_sum(words, layout)[0], "word_dense", relu=True)
+            halves.append(graph.named(gated, STAGE_PREFIX + "word GRU"))
         if self.recipe.arch != "ggru":
-            halves.append(self._dense(self._peaks(units, layout), "char_dense"))
+            peaks = self._dense(self._peaks(units, layout), "char_dense")
+            halves.append(graph.named(peaks, STAGE_PREFIX + "character CNN"))
         logits = self._dense(ops.concat(halves, axis=1), "classifier")
         logits = abstain(logits, units, self.labels, layout)
         graph.output("probabilities", ops.softmax(ops.reshape(logits, *batch, -1)))

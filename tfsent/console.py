@@ -17,6 +17,11 @@ def printable(text: object) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 
+def escaped_for_json(line: str) -> str:
+    """The same JSON, with the characters that `printable` escapes in JSON's own escapes."""
+    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
+
+
 def say(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
 

@@ -1,0 +1,53 @@
+"""The `tfsent` command. Each verb imports its work late, so that `predict` starts quickly."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+import tfsent
+from tfsent.cli import convert, evaluate, inspect, predict, profile, train, verify
+from tfsent.console import say
+from tfsent.errors import TfsentError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for verb in (
+    predict.predict,
+    train.train,
+    convert.convert,
+    evaluate.evaluate,
+    verify.verify,
+    profile.profile,
+    inspect.inspect,
+):
+    app.command()(verb)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"tfsent {tfsent.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """From labelled text to one small .tflite sentiment model, with its tokenizer inside."""
+
+
+def main() -> None:
+    try:
+        try:
+            app(prog_name="tfsent")
+        finally:
+            sys.stdout.flush()
+    except (TfsentError, OSError, MemoryError) as error:
+        if not isinstance(error, BrokenPipeError):
+            say(f"Error: {str(error) or 'Out of memory. Use less data or a smaller --batch-size.'}")
+        # Python would report an unwritable standard output again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

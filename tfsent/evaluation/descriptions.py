@@ -1,12 +1,31 @@
 """Results as short named facts, for a terminal or a notebook."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from html import escape
+from typing import Any
 
 from tfsent.data import DataSummary
 from tfsent.evaluation.parity import Parity
 
 _MOST_LISTED = 12
+
+
+@dataclass(frozen=True)
+class Description:
+    """The same things twice: as JSON-ready fields, and in words."""
+
+    fields: dict[str, Any]
+    words: dict[str, str]
+
+    def as_dict(self) -> dict[str, Any]:
+        return self.fields
+
+    def facts(self) -> dict[str, str]:
+        return self.words
+
+    def _repr_html_(self) -> str:
+        return html_table(self.words)
 
 
 def data_facts(summary: DataSummary) -> dict[str, str]:

@@ -68,13 +68,17 @@ class Evaluation:
             "Calibration error": f"{self.calibration_error:.3f}",
         }
 
-    def class_table(self) -> str:
-        """The per-class figures as an HTML table."""
+    def class_rows(self) -> list[tuple[str, ...]]:
+        """The per-class figures, formatted, under a header."""
         rows = [
             (label, f"{of.precision:.1%}", f"{of.recall:.1%}", f"{of.f1:.1%}", f"{of.support:,}")
             for label, of in self.per_class.items()
         ]
-        return _table(("Class", "Precision", "Recall", "F1", "Examples"), rows)
+        return [("Class", "Precision", "Recall", "F1", "Examples"), *rows]
+
+    def class_table(self) -> str:
+        header, *rows = self.class_rows()
+        return _table(header, rows)
 
     def _repr_html_(self) -> str:
         headline = self.headline()

@@ -1,0 +1,3 @@
+from tfsent.cli import main
+
+main()

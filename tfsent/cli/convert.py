@@ -1,0 +1,23 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import tfsent
+from tfsent.cli.flags import Json
+from tfsent.cli.output import show
+
+
+def convert(
+    run: Annotated[Path | None, typer.Argument(help="Default: the bundled run.")] = None,
+    int8: Annotated[bool, typer.Option("--int8", help="Smallest and fastest.")] = False,
+    float16: Annotated[bool, typer.Option("--float16", help="Half of float32's size.")] = False,
+    max_size: Annotated[
+        str | None, typer.Option(help="A budget such as 500KB, met by dropping lexicon rows.")
+    ] = None,
+    output: Annotated[Path, typer.Option("--output", "-o")] = Path("model.tflite"),
+    as_json: Json = False,
+) -> None:
+    """Write a run as one .tflite, if that file answers as Keras does."""
+    result = tfsent.convert(run, output, int8=int8, float16=float16, max_size=max_size)
+    show(result.as_dict(), result.facts(), as_json)

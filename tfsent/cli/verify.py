@@ -1,0 +1,29 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import tfsent
+from tfsent.cli.flags import Json, Texts, reads_data
+from tfsent.cli.output import show
+from tfsent.errors import TfsentError
+
+
+@reads_data
+def verify(
+    run: Annotated[Path, typer.Argument(help="The run folder.")],
+    model: Annotated[Path, typer.Argument(help="The .tflite made from it.")],
+    data: Texts = None,
+    as_json: Json = False,
+    read: Any = None,
+) -> None:
+    """Check that a .tflite answers as its run does in Keras."""
+    from tfsent.evaluation.descriptions import parity_facts
+
+    parity = tfsent.verify(run, model, data, read=read)
+    show(parity.as_dict(), parity_facts(parity), as_json)
+    if not parity.passed:
+        raise TfsentError(
+            f"{model} does not answer as {run} does: {'; '.join(parity.failures)}."
+            " Convert the run again."
+        )
