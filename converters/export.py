@@ -14,7 +14,7 @@ from tfsent.runtime.contract import ModelInfo
 from tfsent.training.run import Run
 
 # Found by loading files in each runtime. Older ones cannot gather float16 rows.
-MIN_RUNTIME = {"int8": "2.14", "float32": "2.14", "float16": "2.18"}
+MIN_RUNTIME = {"int8": "2.14", "float32": "2.14", "float16": "2.20"}
 _WRITERS = {"albert-bigru": add_albert_signatures, "light-bigru": add_light_signatures}
 
 
