@@ -1,0 +1,66 @@
+package org.tfsent;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** How long text is read. The same rule as tfsent/runtime/windows.py. */
+final class Windows {
+  static final int OVERLAP = 32;
+  private static final List<String> NO_VERDICT = Arrays.asList("neutral", "not mentioned");
+
+  private Windows() {}
+
+  /** Where evenly spread windows start, or the one around an aspect that the text holds. */
+  static int[] starts(int[] text, int[] aspect, int width) {
+    int spare = text.length - width;
+    int found = indexOf(text, aspect);
+    if (found >= 0) {
+      return new int[] {Math.min(Math.max(found + aspect.length / 2 - width / 2, 0), spare)};
+    }
+    int stride = width - OVERLAP;
+    int[] starts = new int[(text.length - OVERLAP + stride - 1) / stride];
+    for (int i = 0; i < starts.length; i++) {
+      starts[i] = (int) ((long) i * spare / (starts.length - 1));
+    }
+    return starts;
+  }
+
+  /** Averages the windows that give a verdict, each weighted by the odds of its top label. */
+  static float[] combine(List<float[]> windows, List<String> labels) {
+    List<float[]> voters = new ArrayList<>();
+    for (float[] window : windows) {
+      if (!NO_VERDICT.contains(labels.get(Prediction.top(window)))) {
+        voters.add(window);
+      }
+    }
+    double[] sums = new double[labels.size()];
+    double total = 0;
+    for (float[] voter : voters.isEmpty() ? windows : voters) {
+      double top = voter[Prediction.top(voter)];
+      double odds = top / (1 - top + 1e-6);
+      total += odds;
+      for (int i = 0; i < sums.length; i++) {
+        sums[i] += odds * voter[i];
+      }
+    }
+    float[] average = new float[sums.length];
+    for (int i = 0; i < sums.length; i++) {
+      average[i] = (float) (sums[i] / total);
+    }
+    return average;
+  }
+
+  private static int indexOf(int[] text, int[] part) {
+    for (int start = 0; part.length > 0 && start + part.length <= text.length; start++) {
+      int matched = 0;
+      while (matched < part.length && text[start + matched] == part[matched]) {
+        matched++;
+      }
+      if (matched == part.length) {
+        return start;
+      }
+    }
+    return -1;
+  }
+}
