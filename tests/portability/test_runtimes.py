@@ -1,0 +1,101 @@
+"""Every signature of every kind of file, on old runtimes and on ARM64, against this runtime."""
+
+import ast
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from ai_edge_litert.interpreter import Interpreter
+
+import tfsent
+from tfsent.runtime.engine import pack
+
+REPLAY = Path(__file__).with_name("replay.py")
+INT8 = ["bundled", "aspect-int8", "albert-int8"]
+FLOAT = [f"{run}-float{bits}" for run in ("sentence", "aspect", "albert") for bits in (16, 32)]
+# The folders that .ci/portability.sh fills, by the TensorFlow Lite release that they hold.
+RELEASES = {"2.14": "tflite-2.14", "2.20": "litert-1.4"}
+
+
+def calls_for(path, reviews):
+    """Each signature once, on real text. Batches and lengths get different texts."""
+    interpreter, calls = Interpreter(str(path)), []
+    texts = iter(row["text"] + " The food was great. " for row in reviews * 9)
+    for signature in interpreter.get_signature_list():
+        inputs = {}
+        for name, detail in interpreter.get_signature_runner(signature).get_input_details().items():
+            shape = detail["shape"]
+            rows = ["".join(next(texts) for _ in range(3)) for _ in range(int(np.prod(shape[:-1])))]
+            inputs[name] = pack(rows, shape[-1], len(rows)).reshape(shape).tolist()
+        calls.append((signature, inputs))
+    return calls
+
+
+def replay(path, calls, folder=None):
+    python, package = [sys.executable], "ai_edge_litert"
+    # Fresh memory is filled with junk, so that a runtime which reads any crashes every time.
+    environment = os.environ | {"MALLOC_PERTURB_": "85"}
+    if folder:
+        environment["PYTHONPATH"] = str(folder)
+        package = "tflite_runtime" if "tflite" in folder.name else package
+        assert (folder / package).is_dir()
+    if folder and folder.name.startswith("arm64"):
+        root = folder.with_name("arm64")
+        python = ["qemu-aarch64-static", "-cpu", "cortex-a76", "-L", root]
+        python.append(root / "usr" / "bin" / "python3.11")
+    request = json.dumps([str(path), calls]).encode()
+    output = subprocess.check_output([*python, REPLAY, package], input=request, env=environment)
+    return json.loads(output)
+
+
+@pytest.fixture(scope="module")
+def check(tools, model_file, reviews):
+    references = {}
+
+    def compare(name, runtime):
+        path = model_file(name)
+        if name not in references:
+            calls = calls_for(path, reviews)
+            references[name] = calls, replay(path, calls)
+        calls, expected = references[name]
+        # Int8 kernels round activations, so the last bit of a float can move a probability.
+        tolerance = 0.03 if name in INT8 else 1e-4
+        answers = replay(path, calls, tools / runtime)
+        for (signature, _), here, there in zip(calls, expected, answers, strict=True):
+            for output, values in here.items():
+                np.testing.assert_allclose(there[output], values, atol=tolerance, err_msg=signature)
+
+    return compare
+
+
+@pytest.mark.parametrize("name", INT8 + FLOAT)
+def test_a_file_runs_on_the_oldest_runtime_that_it_claims(check, name, model_file):
+    check(name, RELEASES[tfsent.load(model_file(name)).info.min_runtime])
+
+
+@pytest.mark.parametrize("name", INT8 + FLOAT)
+def test_a_file_runs_on_the_series_of_litert_that_android_pins(check, name):
+    check(name, "litert-1.4")
+
+
+@pytest.mark.parametrize("name", INT8)
+def test_a_file_runs_on_arm64(check, name):
+    check(name, "arm64-litert-1.4")
+
+
+def test_a_float_file_runs_on_the_oldest_arm64_runtime(check):
+    """That wheel crashes in its own int8 kernel: see docs/platforms.md."""
+    check("sentence-float32", "arm64-tflite-2.14")
+
+
+def test_the_documented_python_lines_answer_as_tfsent_does(model_file):
+    page = (Path(__file__).parents[2] / "docs" / "platforms.md").read_text(encoding="utf-8")
+    lines = page.split("```python")[1].split("```")[0]
+    printed = subprocess.check_output(
+        [sys.executable, "-c", lines], cwd=model_file("bundled").parent, text=True
+    )
+    assert ast.literal_eval(printed) == pytest.approx(tfsent.load().predict("房间很干净").scores)
