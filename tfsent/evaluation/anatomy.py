@@ -15,6 +15,7 @@ _OP_NAMES = {code: name for name, code in vars(schema.BuiltinOperator).items() i
 _WEIGHT_TYPES = {
     schema.TensorType.INT8: "int8",
     schema.TensorType.FLOAT16: "float16",
+    schema.TensorType.INT16: "float16",  # An embedding, gathered as bits.
     schema.TensorType.FLOAT32: "float32",
 }
 

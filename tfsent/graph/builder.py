@@ -1,13 +1,14 @@
-"""Subgraphs, tensors and signatures, packed into a TFLite flatbuffer."""
+"""Subgraphs, tensors and signatures."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-import flatbuffers
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 from numpy.typing import DTypeLike
+
+from tfsent.graph.packing import GraphRecord, OpRecord, TensorRecord, pack_model
 
 # The op version that first took a given first-input type, where it is not 1.
 _VERSIONS = {
@@ -16,8 +17,6 @@ _VERSIONS = {
     ("DEQUANTIZE", "int8"): 2,
     ("DEQUANTIZE", "float16"): 3,
 }
-_BUFFER_ALIGNMENT = 16
-_LAST_SHORT_OPCODE = 127
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,53 +53,44 @@ def options(name: str, **fields: Any) -> Any:
 class Graph:
     """One subgraph: a signature, or the condition or body of a loop."""
 
-    def __init__(self, model: "ModelBuilder", index: int) -> None:
+    def __init__(self, model: "ModelBuilder", index: int, signature: str) -> None:
         self.model = model
         self.index = index
-        self.table = schema.SubGraphT()
-        self.table.tensors, self.table.operators = [], []
-        self.table.inputs, self.table.outputs = [], []
-        self.inputs: dict[str, Tensor] = {}
-        self.outputs: dict[str, Tensor] = {}
-        self._constants: dict[tuple[Any, ...], Tensor] = {}
+        self.record = GraphRecord(signature)
+        self._constants: dict[TensorRecord, Tensor] = {}
 
     def tensor(
         self, shape: Sequence[int], dtype: DTypeLike, scale: float | np.ndarray | None = None
     ) -> Tensor:
-        table = schema.TensorT()
-        table.shape = [int(size) for size in shape]
-        table.type = getattr(schema.TensorType, np.dtype(dtype).name.upper())
-        if scale is not None:
-            table.quantization = schema.QuantizationParametersT()
-            table.quantization.scale = np.atleast_1d(scale).astype(np.float32)
-            table.quantization.zeroPoint = np.zeros(np.size(scale), np.int64)
-        self.table.tensors.append(table)
-        return Tensor(self, len(self.table.tensors) - 1, tuple(table.shape), np.dtype(dtype), scale)
+        return self._add(_record(shape, dtype, scale), scale)
 
     def input(self, name: str, shape: Sequence[int], dtype: DTypeLike) -> Tensor:
-        tensor = self.inputs[name] = self.named(self.tensor(shape, dtype), name)
-        self.table.inputs.append(tensor.index)
+        tensor = self.named(self.tensor(shape, dtype), name)
+        self.record.inputs.append(tensor.index)
         return tensor
 
     def output(self, name: str, tensor: Tensor) -> None:
-        self.outputs[name] = self.named(tensor, name)
-        self.table.outputs.append(tensor.index)
+        self.record.outputs.append(self.named(tensor, name).index)
 
     def named(self, tensor: Tensor, name: str) -> Tensor:
-        """Most tensors go unnamed, since names would be a third of a graph's bytes."""
-        self.table.tensors[tensor.index].name = name or None
+        """Most tensors go unnamed, so that those of one shape can share their bytes."""
+        self.record.tensors[tensor.index] = replace(self.record.tensors[tensor.index], name=name)
         return tensor
 
     def constant(
         self, value: Any, dtype: DTypeLike | None = None, scale: float | np.ndarray | None = None
     ) -> Tensor:
-        array = np.asarray(value, dtype, order="C")
-        buffer = self.model.buffer(array)
-        key = (buffer, array.shape, array.dtype, np.asarray(scale, np.float32).tobytes())
-        if key not in self._constants:
-            tensor = self._constants[key] = self.tensor(array.shape, array.dtype, scale)
-            self.table.tensors[tensor.index].buffer = buffer
-        return self._constants[key]
+        array = np.asarray(value, dtype)
+        content = self.model.contents.setdefault(content := array.tobytes(), content)
+        record = replace(_record(array.shape, array.dtype, scale), content=content)
+        if record not in self._constants:
+            self._constants[record] = self._add(record, scale)
+        return self._constants[record]
+
+    def _add(self, record: TensorRecord, scale: float | np.ndarray | None) -> Tensor:
+        self.record.tensors.append(record)
+        index = len(self.record.tensors) - 1
+        return Tensor(self, index, record.shape, np.dtype(record.dtype), scale)
 
     def operand(self, value: Operand, dtype: DTypeLike | None = None) -> Tensor:
         return value if isinstance(value, Tensor) else self.constant(value, dtype)
@@ -116,14 +106,10 @@ class Graph:
         """Append the builtin op `name`. `None` leaves an optional input out."""
         assert all(tensor is None or tensor.graph is self for tensor in inputs), name
         first = inputs[0].dtype.name if inputs[0] else ""
-        operator = schema.OperatorT()
-        operator.opcodeIndex = self.model.opcode(name, _VERSIONS.get((name, first), version))
-        operator.inputs = [-1 if tensor is None else tensor.index for tensor in inputs]
-        operator.outputs = [tensor.index for tensor in outputs]
-        if table is not None:
-            operator.builtinOptionsType = getattr(schema.BuiltinOptions, type(table).__name__[:-1])
-            operator.builtinOptions = table
-        self.table.operators.append(operator)
+        reads = tuple(-1 if tensor is None else tensor.index for tensor in inputs)
+        writes = tuple(tensor.index for tensor in outputs)
+        version = _VERSIONS.get((name, first), version)
+        self.record.ops.append(OpRecord(name, version, reads, writes, table))
 
     def op(
         self,
@@ -150,78 +136,27 @@ class Graph:
         return self.op(name, [left, other], shape, dtype or left.dtype)
 
 
-class _AlignedBuffer(schema.BufferT):
-    """Kernels read weights in place, so each buffer must start on an aligned address."""
-
-    def __init__(self, content: bytes) -> None:
-        super().__init__()
-        self.content = content
-
-    def Pack(self, builder: flatbuffers.Builder) -> int:
-        if self.content:
-            builder.Prep(_BUFFER_ALIGNMENT, len(self.content))
-            data = builder.CreateByteVector(self.content)
-        schema.BufferStart(builder)
-        if self.content:
-            schema.BufferAddData(builder, data)
-        return schema.BufferEnd(builder)
-
-
 class ModelBuilder:
     """A model file in the making. Equal constants are stored once, whichever graph uses them."""
 
     def __init__(self) -> None:
+        self.contents: dict[bytes, bytes] = {}
         self._graphs: list[Graph] = []
-        self._signatures: dict[str, Graph] = {}
-        self._buffers: dict[bytes, int] = {b"": 0}
-        self._opcodes: dict[tuple[str, int], int] = {}
 
     def graph(self) -> Graph:
-        self._graphs.append(Graph(self, len(self._graphs)))
-        return self._graphs[-1]
+        return self.signature("")
 
     def signature(self, name: str) -> Graph:
         """A new graph that callers can run by name. The first one is subgraph 0."""
-        graph = self._signatures[name] = self.graph()
-        graph.table.name = name
-        return graph
-
-    def buffer(self, array: np.ndarray) -> int:
-        return self._buffers.setdefault(array.tobytes(), len(self._buffers))
-
-    def opcode(self, name: str, version: int) -> int:
-        return self._opcodes.setdefault((name, version), len(self._opcodes))
+        self._graphs.append(Graph(self, len(self._graphs), name))
+        return self._graphs[-1]
 
     def serialize(self) -> bytes:
-        model = schema.ModelT()
-        model.version = 3
-        model.description = "tfsent"
-        model.subgraphs = [graph.table for graph in self._graphs]
-        model.buffers = [_AlignedBuffer(content) for content in self._buffers]
-        model.operatorCodes = [_operator_code(*opcode) for opcode in self._opcodes]
-        model.signatureDefs = [_signature_def(*item) for item in self._signatures.items()]
-        builder = flatbuffers.Builder(sum(map(len, self._buffers)) + 2**20)
-        builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
-        return bytes(builder.Output())
+        return pack_model([graph.record for graph in self._graphs])
 
 
-def _operator_code(name: str, version: int) -> Any:
-    code = schema.OperatorCodeT()
-    code.builtinCode = getattr(schema.BuiltinOperator, name)
-    code.deprecatedBuiltinCode = min(code.builtinCode, _LAST_SHORT_OPCODE)
-    code.version = version
-    return code
-
-
-def _signature_def(name: str, graph: Graph) -> Any:
-    def entry(item: tuple[str, Tensor]) -> Any:
-        mapping = schema.TensorMapT()
-        mapping.name, mapping.tensorIndex = item[0], item[1].index
-        return mapping
-
-    signature = schema.SignatureDefT()
-    signature.signatureKey = name
-    signature.subgraphIndex = graph.index
-    signature.inputs = list(map(entry, graph.inputs.items()))
-    signature.outputs = list(map(entry, graph.outputs.items()))
-    return signature
+def _record(
+    shape: Sequence[int], dtype: DTypeLike, scale: float | np.ndarray | None
+) -> TensorRecord:
+    scales = () if scale is None else tuple(np.ravel(scale).tolist())
+    return TensorRecord(tuple(map(int, shape)), np.dtype(dtype).name, scales)

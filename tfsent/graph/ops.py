@@ -8,6 +8,9 @@ from numpy.typing import DTypeLike
 
 from tfsent.graph.builder import Operand, Tensor, options
 
+_MOST_JOINED = 5
+"""XNNPACK leaves a longer concatenation to the slower builtin kernel."""
+
 
 def unary(name: str, x: Tensor) -> Tensor:
     return x.graph.op(name, [x], x.shape, x.dtype)
@@ -61,9 +64,8 @@ def reshape(x: Tensor, *shape: int) -> Tensor:
 
 def transpose(x: Tensor, *order: int) -> Tensor:
     shape = [x.shape[axis] for axis in order]
-    if [axis for axis in order if x.shape[axis] > 1] == np.flatnonzero(
-        np.array(x.shape) > 1
-    ).tolist():
+    moved = [axis for axis in order if x.shape[axis] > 1]
+    if moved == sorted(moved):
         return reshape(x, *shape)
     return x.graph.op("TRANSPOSE", [x, x.graph.constant(order, np.int32)], shape, x.dtype)
 
@@ -72,6 +74,10 @@ def take(x: Tensor, start: int, size: int, axis: int = 0) -> Tensor:
     """`size` entries along `axis`, from `start`."""
     begin, shape = [0] * len(x.shape), list(x.shape)
     begin[axis], shape[axis] = start, size
+    return block(x, begin, shape)
+
+
+def block(x: Tensor, begin: Sequence[int], shape: Sequence[int]) -> Tensor:
     if tuple(shape) == x.shape:
         return x
     bounds = [x.graph.constant(values, np.int32) for values in (begin, shape)]
@@ -96,6 +102,9 @@ def zeros(anchor: Tensor, *shape: int) -> Tensor:
 def concat(parts: Sequence[Tensor], axis: int = 0) -> Tensor:
     if len(parts) == 1:
         return parts[0]
+    if len(parts) > _MOST_JOINED:
+        groups = range(0, len(parts), _MOST_JOINED)
+        return concat([concat(parts[at : at + _MOST_JOINED], axis) for at in groups], axis)
     first, shape = parts[0], list(parts[0].shape)
     shape[axis] = sum(part.shape[axis] for part in parts)
     table = options("Concatenation", axis=axis % len(shape))

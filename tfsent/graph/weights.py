@@ -30,10 +30,6 @@ class Matrix:
         scale = float(np.abs(values).max() or 1) / INT8_STEPS
         return cls(name, np.rint(values / scale).astype(np.int8), scale)
 
-    def rows(self, start: int, stop: int) -> "Matrix":
-        """Some rows, on the scale of the whole, so that they round as they did in training."""
-        return Matrix(f"{self.name}[{start}:{stop}]", self.values[start:stop], self.scale)
-
     def tensor(self, graph: Graph) -> Tensor:
         return graph.named(graph.constant(self.values, scale=self.scale), self.name)
 
@@ -43,7 +39,11 @@ def to_float(x: Tensor) -> Tensor:
 
 
 def embed(table: Matrix, ids: Tensor) -> Tensor:
-    return to_float(ops.gather(table.tensor(ids.graph), ids))
+    if table.values.dtype != np.float16:
+        return to_float(ops.gather(table.tensor(ids.graph), ids))
+    # Runtimes before 2.20 cannot gather float16, but they can move the same bits as int16.
+    bits = ops.gather(Matrix(table.name, table.values.view(np.int16)).tensor(ids.graph), ids)
+    return to_float(ids.graph.op("BITCAST", [bits], bits.shape, np.float16))
 
 
 def dense(x: Tensor, matrix: Matrix, bias: np.ndarray | None = None, relu: bool = False) -> Tensor:

@@ -164,10 +164,11 @@ class Classifier:
 
     def _plan(self, order: np.ndarray, sizes: np.ndarray) -> list[tuple[int, list[int]]]:
         """Full batches where the file has a signature for them, and single texts otherwise."""
+        shapes = sorted((int(length), rows) for length, rows in self.info.batches.items())
+        signature = np.searchsorted([length for length, _ in shapes], sizes)
         jobs: list[tuple[int, list[int]]] = []
-        signature = np.searchsorted(self.info.lengths, sizes)
-        for index, length in reversed(list(enumerate(self.info.lengths))):
-            rows, batch = order[signature == index].tolist(), self.info.batches.get(str(length), 1)
+        for index, (length, batch) in reversed(list(enumerate([*shapes, (0, 1)]))):
+            rows = order[signature == index].tolist()
             whole = len(rows) - len(rows) % batch
             jobs += [(length, rows[start : start + batch]) for start in range(0, whole, batch)]
             jobs += [(length, [row]) for row in rows[whole:]]

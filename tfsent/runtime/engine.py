@@ -1,12 +1,14 @@
 """Runs the signatures of a `.tflite` with as little Python in the way as possible."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
 from tfsent.quiet import quiet_stderr
 
+_INT32 = np.dtype(np.int32)
 Runner = Callable[..., list[np.ndarray]]
 
 
@@ -18,7 +20,12 @@ def pack(texts: Sequence[str], length: int, rows: int) -> np.ndarray:
 
 
 def pack_one(text: str, length: int) -> np.ndarray:
-    return np.array([text], f"U{length}").view(np.int32)
+    return np.frombuffer(np.array(text, _text_type(length)), _INT32)
+
+
+@cache
+def _text_type(length: int) -> np.dtype:
+    return np.dtype(f"U{length}")
 
 
 class Engine:
@@ -54,4 +61,11 @@ class Engine:
             invoke(subgraph)
             return [read(index, subgraph) for index in outputs]
 
-        return run
+        def run_one(array: np.ndarray) -> list[np.ndarray]:
+            write(source, array, subgraph)
+            invoke(subgraph)
+            return [read(result, subgraph)]
+
+        # Two loops are a twentieth of the time that a short text takes.
+        source, result = inputs[0], outputs[0] if outputs else None
+        return run_one if len(inputs) == len(outputs) == 1 else run

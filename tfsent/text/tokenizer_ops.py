@@ -28,7 +28,7 @@ class Layout:
         if self.rows == 1:
             return ops.cumsum(x)
         totals = ops.cumsum(ops.reshape(x * self.rows, -1, self.rows))
-        return ops.reshape(totals, -1) + np.arange(self.size) % self.rows
+        return ops.reshape(totals + np.arange(self.rows), -1)
 
     def compact(self, values: Tensor, slots: Tensor, spare: int = 0) -> Tensor:
         """Add the values into their slots, which count from 1, and leave `spare` positions."""
@@ -95,7 +95,7 @@ def read_words(units: Tensor, tables: Tables, layout: Layout) -> Words:
 
     entries = np.arange(layout.size)
     chosen = ops.gather(candidates, choice * layout.size + entries)
-    following = choice * -layout.rows + (entries + LONGEST_WORD * layout.rows)
+    following = (choice - LONGEST_WORD) * -layout.rows + entries
     starts = _follow(ops.minimum(following, layout.size), layout)
     ids = ops.gather(ops.pad(chosen, 0, 1), starts)
     if tables.keeps_word is None:
@@ -120,7 +120,7 @@ def _best_choices(scores: Tensor, layout: Layout) -> Tensor:
     for doubling in range((layout.length - 1).bit_length()):
         step = layout.rows << doubling
         further = ops.pad(ops.take(spans, step, size - step, axis=2), 0, step, axis=2)
-        sums = ops.reshape(spans, width, width, 1, size) + ops.reshape(further, 1, *spans.shape)
+        sums = ops.reshape(spans, width, width, 1, size) + further
         spans = ops.reduce("REDUCE_MAX", sums, axis=1)
     best = ops.reduce("REDUCE_MAX", spans, axis=1)
     after = ops.pad(ops.take(best, layout.rows, size - layout.rows, axis=1), 0, layout.rows, axis=1)
