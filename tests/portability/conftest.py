@@ -43,20 +43,20 @@ def model_file(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def reviews():
+def sample():
     with BUNDLED_MODEL.with_name("sample.csv").open(encoding="utf-8") as file:
         return list(csv.DictReader(file))
 
 
 @pytest.fixture(scope="session")
-def cases_for(reviews):
+def cases_for(sample):
     """(text, aspect or None): `count` reviews, odd texts, and both sides of every length limit."""
 
     def make(model, count):
         rng = random.Random(0)
-        texts = [row["text"] for row in reviews]
+        texts = [row["text"] for row in sample]
         prose = "😀".join(rng.sample(texts, 200))
-        filler = "".join(row["text"] for row in reviews if row["label"] == "neutral")
+        filler = "".join(row["text"] for row in sample if row["label"] == "neutral")
         sizes = [length + extra for length in model.info.lengths for extra in (0, 1)]
         chosen = [
             *rng.sample(texts, count),

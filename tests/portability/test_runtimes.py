@@ -21,10 +21,10 @@ FLOAT = [f"{run}-float{bits}" for run in ("sentence", "aspect", "albert") for bi
 RELEASES = {"2.14": "tflite-2.14", "2.20": "litert-1.4"}
 
 
-def calls_for(path, reviews):
+def calls_for(path, sample):
     """Each signature once, on real text. Batches and lengths get different texts."""
     interpreter, calls = Interpreter(str(path)), []
-    texts = iter(row["text"] + " The food was great. " for row in reviews * 9)
+    texts = iter(row["text"] + " The food was great. " for row in sample * 9)
     for signature in interpreter.get_signature_list():
         inputs = {}
         for name, detail in interpreter.get_signature_runner(signature).get_input_details().items():
@@ -53,13 +53,13 @@ def replay(path, calls, folder=None):
 
 
 @pytest.fixture(scope="module")
-def check(tools, model_file, reviews):
+def check(tools, model_file, sample):
     references = {}
 
     def compare(name, runtime):
         path = model_file(name)
         if name not in references:
-            calls = calls_for(path, reviews)
+            calls = calls_for(path, sample)
             references[name] = calls, replay(path, calls)
         calls, expected = references[name]
         # Int8 kernels round activations, so the last bit of a float can move a probability.

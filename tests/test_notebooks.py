@@ -1,0 +1,61 @@
+"""The notebooks, top to bottom. .ci/notebooks.sh runs these on the oldest allowed releases."""
+
+import json
+import os
+import re
+import shutil
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+INSTALL = 1
+# The install cell replaces packages, which only an environment made for the purpose may suffer.
+MAY_INSTALL = "TFSENT_DISPOSABLE_ENVIRONMENT" in os.environ
+
+
+def test_the_notebooks_share_one_install_cell_and_hold_no_output():
+    notebooks = [json.loads(path.read_bytes())["cells"] for path in NOTEBOOKS]
+    assert len(notebooks) == 3
+    assert len({"".join(cells[INSTALL]["source"]) for cells in notebooks}) == 1
+    assert not any(cell.get("outputs") for cells in notebooks for cell in cells)
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_notebook_runs_and_shows_tables_and_a_chart(path, tmp_path):
+    if not MAY_INSTALL:
+        pytest.importorskip("nbclient", reason="install nbclient and ipykernel, or run the script")
+    import nbformat
+    from nbclient import NotebookClient
+
+    notebook = nbformat.read(path, 4)
+    for cell in notebook.cells:
+        cell.source = re.sub("^EPOCHS = None", "EPOCHS = 1", cell.source)
+    if MAY_INSTALL and path == NOTEBOOKS[0]:
+        _copy_sources(tmp_path)
+        notebook.cells.insert(0, nbformat.v4.new_code_cell("import chardet, keras"))
+    else:
+        notebook.cells[INSTALL].source = "import sys"
+    (tmp_path / "notebooks").mkdir()
+    tensorflow = version("tensorflow")
+    NotebookClient(notebook, timeout=600).execute(cwd=tmp_path / "notebooks")
+
+    assert version("tensorflow") == tensorflow
+    assert version("tf-keras").split(".")[:2] == tensorflow.split(".")[:2]
+    outputs = [output for cell in notebook.cells[INSTALL + 2 :] for output in cell.get("outputs", [])]
+    results = [output.data for output in outputs if output.output_type == "execute_result"]
+    charts = [result for result in results if "image/svg+xml" in result]
+    tables = [result for result in results if "<table" in result.get("text/html", "")]
+    assert charts and tables and len(charts) + len(tables) == len(results)
+    assert "Warning" not in "".join(output.get("text", "") for output in outputs)
+    assert list((tmp_path / "notebooks").glob("*.tflite"))
+
+
+def _copy_sources(target):
+    """pip builds inside the folder that it is given, so it gets a copy."""
+    for name in ("tfsent", "converters"):
+        shutil.copytree(ROOT / name, target / name, symlinks=True)
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, target)
