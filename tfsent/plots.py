@@ -25,8 +25,8 @@ class Chart:
 def bar_charts(table: Any) -> Chart:
     """A panel for each column of a DataFrame of numbers, with a bar for each row.
 
-    Labels stay text in the SVG, so the browser draws them: Chinese needs no font on the
-    machine that runs the notebook.
+    Panels share a scale if no number is above 1. Labels stay text in the SVG, so the browser
+    draws them: Chinese needs no font on the machine that runs the notebook.
     """
     if table.empty:
         raise TfsentError("The table is empty. Give at least one row and one column of numbers.")
@@ -49,7 +49,8 @@ def _draw(table: Any) -> Any:
     width, height = left + _PANEL * len(table.columns), _TITLE + _ROW * len(names)
     figure = Figure(figsize=(width, height))
     figure.subplots_adjust(left / width, 0, 1, 1 - _TITLE / height, wspace=0.05)
-    panels = figure.subplots(1, len(table.columns), sharey=True, squeeze=False)[0]
+    are_shares = bool(table.to_numpy().max() <= 1)
+    panels = figure.subplots(1, table.shape[1], sharex=are_shares, sharey=True, squeeze=False)[0]
     for index, (panel, (title, values)) in enumerate(zip(panels, table.items(), strict=True)):
         bars = panel.barh(range(len(names)), values, height=0.65, color=f"C{index}")
         panel.bar_label(bars, [f"{round(value, 3):,g}" for value in values], padding=3)

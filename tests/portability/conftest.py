@@ -63,7 +63,8 @@ def cases_for(sample):
             *ODD_TEXTS,
             *(source[:size] for size in sizes for source in (prose, ENGLISH * 7)),
             *(prose[:size] for size in (992, 993, 2000)),
-            filler[:1200],
+            " " * 1200,
+            " " * 600 + "还不错",  # A window with no verdict, and one with.
             filler[:1200] + "质量太差了，非常失望。" * 30,
             "".join(rng.choices("bxh!;, ", k=500)),  # Too many tokens for any ALBERT signature.
         ]

@@ -44,8 +44,9 @@ def visit(url, tools, model_file, cases_for):
     jobs = {}
     for name in TOLERANCES:
         path = model_file(name)
-        # Every third case, since typing is slow. Odd, so that both kinds of aspect come up.
-        cases = cases_for(tfsent.load(path), 10)[::-3]
+        # Typing is slow, so every fifth case, and the last ones, which need windows.
+        cases = cases_for(tfsent.load(path), 10)
+        cases = cases[:-8:5] + cases[-8:]
         jobs[name] = {"model": None if name == "bundled" else str(path), "cases": cases}
     jobs["no model"] = {"model": __file__, "cases": []}
     request = {"url": url, "chromium": shutil.which("chromium"), "jobs": list(jobs.values())}
