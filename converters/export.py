@@ -37,6 +37,7 @@ def export(run: Run, precision: Precision, lean: bool = False) -> bytes:
 
 def _add_info(model: ModelBuilder, info: ModelInfo) -> None:
     graph = model.signature("info")
-    graph.input("unused", [1], np.int32)  # Java refuses to run a signature with no input.
-    content = graph.constant(np.frombuffer(info.to_json(), np.uint8)[None])
-    graph.output("json", ops.reshape(content, -1))
+    # Java refuses a call with no input, and the C API never writes an output that is constant.
+    unused = graph.input("unused", [1], np.int32)
+    content = np.frombuffer(info.to_json(), np.uint8)[None]
+    graph.output("json", ops.reshape(ops.gather(content, unused * 0), -1))

@@ -21,7 +21,7 @@ from tfsent.text.tokenizer_ops import Layout, read_units, read_words
 from tfsent.training.run import Run
 from tfsent.training.starts import lexicon_of
 
-_LENGTHS = [12, 18, 24, 32, 48, 64, 96, 128, 192, 320, WINDOW]
+_LENGTHS = [18, 32, 64, 96, 192, WINDOW]
 _LEAN_LENGTHS = [32, 128, WINDOW]
 _BATCHES = {12: 16, 24: 16, 48: 8, 80: 8, 128: 8, 192: 4, 320: 2}
 """Rows by length. More rows of long text fall out of the processor's cache."""

@@ -34,7 +34,9 @@ def progress(title: str, total: int, done: int = 0) -> Iterator[Callable[[], Non
 
     console = Console(stderr=True)
     live = console.is_terminal or console.is_jupyter
-    with Progress(console=console, transient=True, disable=not live) as bar:
+    with Progress(
+        console=console, transient=True, disable=not live, speed_estimate_period=600
+    ) as bar:
         task = bar.add_task(title, total=total, completed=done)
         last_line = time.monotonic()
 

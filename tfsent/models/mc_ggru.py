@@ -22,7 +22,7 @@ def build_mc_ggru(recipe: Recipe, vocabulary: int, labels: Sequence[str]) -> Any
         halves.append(_gated_gru(embed(words), words, recipe))
     if recipe.arch != "ggru":
         halves.append(_character_cnn(embed(units), units, recipe))
-    features = keras.layers.Dropout(recipe.dropout)(keras.layers.Concatenate()(halves))
+    features = keras.layers.Dropout(recipe.dropout)(_joined(halves))
     logits = keras.layers.Dense(len(labels), name="classifier")(features)
     return keras.Model({"units": units, "words": words}, Abstain(labels)([logits, units]))
 
@@ -43,4 +43,9 @@ def _character_cnn(embedded: Any, units: Any, recipe: Recipe) -> Any:
         padded = keras.layers.ZeroPadding1D((0, width - 1))(embedded)
         features = keras.layers.Conv1D(recipe.filters, width, name=f"conv_{width}")(padded)
         peaks.append(MaskedMax()([features, units]))
-    return keras.layers.Dense(recipe.dense, name="char_dense")(keras.layers.Concatenate()(peaks))
+    return keras.layers.Dense(recipe.dense, name="char_dense")(_joined(peaks))
+
+
+def _joined(parts: list[Any]) -> Any:
+    """Keras cannot clone a concatenation of one."""
+    return keras.layers.Concatenate()(parts) if len(parts) > 1 else parts[0]

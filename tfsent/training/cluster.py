@@ -4,7 +4,9 @@ import os
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
+from tfsent.console import say
 from tfsent.models.backend import tf
+from tfsent.quiet import quiet_stderr
 
 
 def training_scope() -> AbstractContextManager[Any]:
@@ -14,7 +16,10 @@ def training_scope() -> AbstractContextManager[Any]:
         # TensorFloat-32 rounds too coarsely for the float32 parity check.
         tf.config.experimental.enable_tensor_float_32_execution(False)
     if os.environ.get("TF_CONFIG") and not tf.distribute.has_strategy():
-        return tf.distribute.MultiWorkerMirroredStrategy().scope()
+        with quiet_stderr():
+            strategy = tf.distribute.MultiWorkerMirroredStrategy()
+        say(f"Training on {strategy.num_replicas_in_sync} replicas.")
+        return strategy.scope()
     return nullcontext()
 
 
