@@ -1,9 +1,10 @@
 """Converts a run, and writes the file only if it answers as Keras does."""
 
+import sys
 import zlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from tfsent.data import Dataset, ReadOptions, align
 from tfsent.errors import TfsentError
@@ -66,13 +67,10 @@ def convert(
     source = run if isinstance(run, Run) else load_run(run)
     refuse_to_overwrite(output, [source.path, *source.source_paths] if source.path else [])
 
-    from tfsent.converters.export import export
+    from tfsent.converters.budget import fit_budget, parse_size
 
-    content, budget = export(source, precision), None
-    if max_size is not None:
-        from tfsent.converters.budget import fit_budget
-
-        source, content, budget = fit_budget(source, content, precision, max_size)
+    limit = sys.maxsize if max_size is None else parse_size(max_size)
+    source, content, budget = fit_budget(source, precision, limit)
     model = Classifier(content)
     dev = _dev_sample(source)
     parity = _check(source, model, dev)
@@ -113,17 +111,17 @@ def verify(
             f"The model answers {list(file.labels)} per {file.info.task} and the run"
             f" {list(source.labels)} per {source.recipe.task}. Give the run that it was made from."
         )
-    if file.info.recipe.get("max_size"):
-        from tfsent.converters.budget import as_reduced
+    if budget := file.info.recipe.get("max_size"):
+        from tfsent.converters.budget import fit_budget
 
-        source = as_reduced(source, file.info)
+        source = fit_budget(source, cast(Precision, file.info.precision), budget)[0]
     if data is None:
         return _check(source, file, _dev_sample(source))
     texts, aspects, labelled = read_cases(data, read, file)
     if labelled is not None and set(labelled.labels) <= set(source.labels):
         return _check(source, file, align(labelled, source.labels))
-    answers = (each.probabilities(texts, aspects) for each in (source, file))
-    return compare(*answers, precision=file.info.precision)  # type: ignore[misc]
+    keras, tflite = (each.probabilities(texts, aspects) for each in (source, file))
+    return compare(keras, tflite, file.info.precision)
 
 
 def _dev_sample(run: Run) -> Dataset:

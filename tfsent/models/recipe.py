@@ -35,6 +35,8 @@ class Recipe:
     qat: bool = True
     qat_epochs: float = 0.3
     seed: int = 0
+    max_size: int = 0
+    """In bytes, if the model was shrunk to fit."""
     albert: AlbertConfig | None = None
     passes: int = 0
     """How often ALBERT's shared layer is applied."""
