@@ -24,14 +24,14 @@ from tfsent.evaluation.metrics import score
 from tfsent.hub import model_file
 from tfsent.text.pair_tokenizers import PieceTokenizer
 from tfsent.text.pieces import Pieces
-from tfsent.training.edits import joined_clauses
+from tfsent.training.clauses import joined_clauses
 from tfsent.training.options import TrainOptions
 from tfsent.training.run import Run
 from tfsent.training.run_folder import is_run, load_run
 
 SEMEVAL = {"restaurants": "Restaurants", "laptops": "Laptops", "categories": "Restaurants"}
 CHINESE = ("camera", "car", "notebook", "phone")
-JOINED_SENTENCES = 1000
+JOINED_SENTENCES, LINKS = 1000, ("，", "，但是")
 ROUNDS, TIMED_ROWS = 5, 60
 
 app = typer.Typer(help=__doc__, add_completion=False)
@@ -114,7 +114,7 @@ def tokenizer(data: Path, albert: str = TrainOptions.albert) -> None:
 
 
 def both_right(model: Any, clauses: Dataset) -> float:
-    joined = joined_clauses(clauses, 2 * JOINED_SENTENCES, seed=0, opposed_share=1)
+    joined = joined_clauses(clauses, 2 * JOINED_SENTENCES, seed=0, opposed_share=1, links=LINKS)
     answers = model.probabilities(joined.texts, joined.aspects).argmax(axis=1)
     right = np.array(model.labels)[answers] == np.array(joined.labels)[joined.classes]
     return float(right.reshape(-1, 2).all(axis=1).mean())

@@ -70,9 +70,9 @@ def test_the_file_answers_as_keras_does_whatever_the_length(run):
 def test_a_signature_with_too_few_slots_gives_no_answer(run):
     from ai_edge_litert.interpreter import Interpreter
 
-    call = Interpreter(model_content=export(run, "int8")).get_signature_runner("text_32")
+    call = Interpreter(model_content=export(run, "int8")).get_signature_runner("text_48")
     for text, fits in (("ok", 1), ("1.2." * 8, 0)):
-        codepoints = np.array([text], "U32").view(np.int32)
+        codepoints = np.array([text], "U48").view(np.int32)
         answer = call(codepoints=codepoints, aspect=np.array(["food"], "U64").view(np.int32))
         assert answer["fits"].tolist() == [fits]
         assert answer["probabilities"].sum() == pytest.approx(fits)

@@ -1,5 +1,6 @@
 import itertools
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,11 +8,14 @@ import pytest
 pytest.importorskip("tf_keras")
 
 import tfsent
+from tfsent.converters.export import export
 from tfsent.data import read_dataset
 from tfsent.errors import TfsentError
 from tfsent.models.recipe import PRESETS
 from tfsent.models.weights import is_matrix
-from tfsent.training.edits import edited, joined_clauses
+from tfsent.runtime.classifier import Classifier
+from tfsent.training.clauses import clauses_of, joined_clauses
+from tfsent.training.edits import edited
 from tfsent.training.run_folder import load_run
 
 THINGS = ["屏幕", "电池", "声音", "外观", "按键", "信号", "价格", "做工"]
@@ -32,7 +36,7 @@ def student(tmp_path_factory, english_rows, tiny_albert):
     with pytest.MonkeyPatch.context() as patch:
         # A random ALBERT has everything to learn.
         patch.setitem(PRESETS["albert-bigru"]["paper"], "learning_rate", 1e-3)
-        tfsent.train(english_rows, folder, albert=str(tiny_albert), epochs=12, learning_rate=1e-3)
+        tfsent.train(english_rows, folder, albert=str(tiny_albert), epochs=40, learning_rate=1e-3)
     return load_run(folder)
 
 
@@ -65,10 +69,10 @@ def test_an_option_that_does_not_apply_is_refused(english_rows):
         tfsent.train(english_rows, from_scratch=True)
 
 
-def test_chinese_aspects_get_the_light_model_and_it_uses_the_aspect(tmp_path):
-    run = tfsent.train(CHINESE)
+def test_chinese_aspects_get_the_light_model_and_it_uses_the_aspect(tmp_path, monkeypatch):
+    monkeypatch.setitem(PRESETS["light-bigru"]["small"], "edits", 15)
+    run = tfsent.train(CHINESE, prune=0)
     assert run.recipe.arch == "light-bigru"
-    assert tfsent.convert(run, tmp_path / "float.tflite").parity.max_difference < 1e-4
     assert tfsent.convert(run, tmp_path / "int8.tflite", int8=True).size <= 2_000_000
     model = tfsent.load(tmp_path / "int8.tflite")
     for good, bad in itertools.permutations(THINGS[:3], 2):
@@ -79,8 +83,29 @@ def test_chinese_aspects_get_the_light_model_and_it_uses_the_aspect(tmp_path):
             ]
 
     texts, aspects = ["", "屏幕很好" * 200, "好" * 512, "😀"], ["", "电池", "好" * 70, "wifi"]
-    exact = tfsent.load(tmp_path / "float.tflite").probabilities(texts, aspects)
+    exact = Classifier(export(run, "float32")).probabilities(texts, aspects)
     np.testing.assert_allclose(exact, run.probabilities(texts, aspects), atol=1e-4)
+
+
+def test_a_model_of_categories_answers_for_them_all():
+    rows = [
+        (text, category, label if thing == named else "not mentioned")
+        for text, thing, label in CHINESE
+        for category, named in (("Screen#Look", "屏幕"), ("Power#Life", "电池"))
+        if thing in THINGS[:2]
+    ]
+    data = replace(read_dataset(rows), aspect_kind="category")
+    run = tfsent.train(data, epochs=100, prune=0, qat=False)
+    answers = Classifier(export(run, "float32")).predict("屏幕很好")
+    assert {each.aspect: each.label for each in answers} == {
+        "Screen#Look": "positive",
+        "Power#Life": "not mentioned",
+    }
+
+
+def test_a_clause_is_what_lies_between_punctuation():
+    rows = [("屏幕很好，但是电池很差。唉", aspect, "1") for aspect in ("电池", "屏幕", "价格")]
+    assert clauses_of(read_dataset(rows)).texts == ["但是电池很差", "屏幕很好"]
 
 
 def test_joined_clauses_keep_each_aspects_label():

@@ -3,16 +3,18 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from tfsent.compression.compress import compress
 from tfsent.console import say
 from tfsent.data import Dataset, align, concatenate
 from tfsent.methods.aspect import categories_of, refuse_options
-from tfsent.methods.sentence import LEAST_COVERAGE
+from tfsent.methods.sentence import LEAST_COVERAGE, train_sentence_model
 from tfsent.models.recipe import Recipe, preset_recipe
 from tfsent.text.learning import han_coverage
 from tfsent.text.pair_tokenizers import MentionTokenizer
 from tfsent.training import starts
-from tfsent.training.edits import joined_clauses
+from tfsent.training.clauses import clauses_of, joined_clauses, varied_clauses
 from tfsent.training.options import TrainOptions
 from tfsent.training.run import Run
 from tfsent.training.run_folder import load_run
@@ -21,43 +23,75 @@ from tfsent.training.step import Phase
 from tfsent.training.trainer import Trainer
 
 ARCH = "light-bigru"
-_MOST_JOINED = 100_000
+_MOST_VARIED, _MOST_JOINED = 15_000, 100_000
+_REAL_PER_VARIED = 0.3
+_KNOWN_EMBEDDINGS_RATE = 0.1
+_WITHOUT_TEACHER = {"epochs": 6, "learning_rate": 4e-3, "dropout": 0.3, "edits": 0}
 
 
 def train_light_model(
     train: Dataset, dev: Dataset, options: TrainOptions, folder: Path | None
 ) -> Run:
     refuse_options(options, ARCH, "stop_words", "widths", "albert", "teacher")
-    stages = Stages(train, dev)
-    run = _start(options.applied_to(preset_recipe(ARCH, options.preset)), train, options)
-    recipe = run.recipe
-    if train.aspect_kind != "category":
-        count = min(round(recipe.edits * len(train)), _MOST_JOINED)
-        train = align(concatenate([train, joined_clauses(train, count, recipe.seed)]), run.labels)
-    trainer = Trainer(run, train, dev, folder)
-    # The last epoch is kept: dev rows with one aspect cannot show whether the aspect is used.
-    phase = Phase("Training", recipe.epochs * trainer.epoch, recipe.learning_rate, keeps_best=False)
-    run, accuracy = trainer.fit(run, phase)
-    stages.record("trained", accuracy)
-    for name, run, accuracy in compress(run, trainer):  # noqa: B007, B020
-        stages.record(name, accuracy)
-    return stages.attached_to(run)
-
-
-def _start(recipe: Recipe, train: Dataset, options: TrainOptions) -> Run:
-    texts = [*train.texts, *(train.aspects or ())]
-    bundled = None if options.from_scratch or options.vectors else load_run()
-    if bundled and han_coverage(starts.lexicon_of(bundled), train.texts) >= LEAST_COVERAGE:
-        say("Starting from the bundled model's embeddings.")
-        source = starts.with_new_words(bundled, texts)
+    recipe, categories = preset_recipe(ARCH, options.preset), categories_of(train)
+    clauses, dev_clauses = clauses_of(train), clauses_of(dev)
+    has_teacher = not categories and len(clauses) > len(train) / 2 and len(dev_clauses) > 0
+    if has_teacher:
+        recipe = options.applied_to(recipe)
+        source = _teacher(clauses, dev_clauses, options, folder)
+        say("Then the aspect model.")
+        lessons = _lessons(train, clauses, source, recipe)
     else:
-        say("Starting from scratch.")
-        source = starts.start_from_scratch(recipe, texts, train.labels, options.vectors)
+        recipe = options.applied_to(recipe.but(**_WITHOUT_TEACHER))
+        source, lessons = _embeddings(recipe, train, options), train
+
+    def rates(weight: str) -> float:
+        return _KNOWN_EMBEDDINGS_RATE if has_teacher and weight == starts.EMBEDDINGS else 1.0
+
     table = source.weights[starts.EMBEDDINGS]
-    return Run(
+    run = Run(
         replace(recipe, embedding=table.shape[1]),
         train.labels,
         MentionTokenizer(starts.lexicon_of(source)),
         {starts.EMBEDDINGS: table},
-        categories=categories_of(train),
+        categories=categories,
     )
+    stages, trainer = Stages(train, dev), Trainer(run, lessons, dev, folder)
+    phase = Phase("Training", recipe.epochs * trainer.epoch, recipe.learning_rate, rates)
+    run, accuracy = trainer.fit(run, phase)
+    stages.record("trained", accuracy)
+    for name, run, accuracy in compress(run, trainer, rates):  # noqa: B007, B020
+        stages.record(name, accuracy)
+    return stages.attached_to(run)
+
+
+def _teacher(clauses: Dataset, dev: Dataset, options: TrainOptions, folder: Path | None) -> Run:
+    say("First a teacher: a sentence model of the clauses that name an aspect.")
+    plain = TrainOptions(
+        from_scratch=options.from_scratch,
+        vectors=options.vectors,
+        prune=0,
+        qat=False,
+        seed=options.seed,
+    )
+    sentences = [replace(part, aspects=None, aspect_kind=None) for part in (clauses, dev)]
+    return train_sentence_model(sentences[0], sentences[1], plain, folder)
+
+
+def _lessons(train: Dataset, clauses: Dataset, teacher: Run, recipe: Recipe) -> Dataset:
+    """The real rows, repeated if they are few; varied clauses; and both kinds joined in pairs."""
+    count = min(round(recipe.edits * len(clauses)), _MOST_VARIED)
+    real = train.take(np.arange(max(len(train), round(_REAL_PER_VARIED * count))) % len(train))
+    single = concatenate([real, varied_clauses(clauses, teacher, count, recipe.seed)])
+    joined = joined_clauses(single, min(2 * len(single), _MOST_JOINED), recipe.seed)
+    return align(concatenate([single, joined]), train.labels)
+
+
+def _embeddings(recipe: Recipe, train: Dataset, options: TrainOptions) -> Run:
+    texts = [*train.texts, *(train.aspects or ())]
+    bundled = None if options.from_scratch or options.vectors else load_run()
+    if bundled and han_coverage(starts.lexicon_of(bundled), train.texts) >= LEAST_COVERAGE:
+        say("Starting from the bundled model's embeddings.")
+        return starts.with_new_words(bundled, texts)
+    say("Starting from scratch.")
+    return starts.start_from_scratch(recipe, texts, train.labels, options.vectors)

@@ -13,7 +13,17 @@ _STUDENT = {
     "pruning_epochs": 0.15,
     "qat_epochs": 0.15,
 }
-_LIGHT = {"hidden": 64, "dropout": 0.3, "batch_size": 64, "learning_rate": 4e-3, "edits": 4}
+_LIGHT = {
+    "hidden": 64,
+    "edits": 50,
+    "epochs": 1,
+    "batch_size": 64,
+    "learning_rate": 8e-3,
+    "dropout": 0.05,
+    "sparsity": 0.2,
+    "pruning_epochs": 0.15,
+    "qat_epochs": 0.05,
+}
 
 ASPECT_PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     "albert-bigru": {

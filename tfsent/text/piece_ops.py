@@ -20,11 +20,11 @@ from tfsent.text.pieces import (
 
 _MARKS = 5
 SLOTS = {
-    **{length: length // 4 + 6 for length in (32, 48, 64, 80, 96, 128, 160, 192, 256, 384)},
+    **{length: length // 5 + 8 for length in (48, 64, 80, 96, 128, 192, 320)},
     # Room for the smallest window that callers try, 64 code points, whatever it holds.
     WINDOW: 64 * WIDEST_FORM + ASPECT_LENGTH + _MARKS,
 }
-"""Token slots by signature length. Cost follows slots, so the steps are small."""
+"""Token slots by signature length. Time follows slots, and memory the number of signatures."""
 
 
 @dataclass(frozen=True)

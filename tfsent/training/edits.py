@@ -1,33 +1,11 @@
-"""More aspect examples from few: edits for a teacher to label, and clauses joined."""
+"""Edits of aspect examples in a language with spaces, for a teacher to label."""
 
 import random
-from dataclasses import replace
-
-import numpy as np
 
 from tfsent.data import Dataset
 
 _REPLACED_SHARE = 0.15
 _MOST_CONTEXT_WORDS = 10
-_LONGEST_CLAUSE = 128
-_LINKS = (
-    "，",
-    "，",
-    "，",
-    "，但是",
-    "，但",
-    "，不过",
-    "，可是",
-    "，就是",
-    "，而且",
-    "。",
-    "；",
-    " ",
-    "",
-)
-_OPPOSED_SHARE = 0.7
-"""The rest agree, or the model would learn that one clause is always the other's opposite."""
-_TRIES = 20
 
 
 def edited(data: Dataset, count: int, seed: int) -> list[tuple[str, str]]:
@@ -61,34 +39,11 @@ def edited(data: Dataset, count: int, seed: int) -> list[tuple[str, str]]:
 
     order = rng.sample(rows, len(rows))
     return [
-        rng.choice([replace_words, crop, swap_aspect, join])(*text.partition(aspect), aspect)
+        rng.choice([replace_words, crop, swap_aspect, join])(*_around(text, aspect), aspect)
         for text, aspect in (order[index % len(order)] for index in range(count))
     ]
 
 
-def joined_clauses(
-    data: Dataset, count: int, seed: int, opposed_share: float = _OPPOSED_SHARE
-) -> Dataset:
-    """Up to `count` rows, in pairs: two clauses as one text, asked about each one's aspect.
-
-    Most clauses of a real set have one aspect, from which a model learns to ignore the aspect.
-    """
-    assert data.aspects is not None
-    rng, texts, aspects, classes = random.Random(seed), data.texts, data.aspects, data.classes
-    usable = [
-        row
-        for row, text in enumerate(texts)
-        if aspects[row] in text and len(text) <= _LONGEST_CLAUSE
-    ]
-    rows: list[int] = []
-    joined: list[str] = []
-    for _ in range(count // 2 if usable else 0):
-        opposed = rng.random() < opposed_share
-        for _ in range(_TRIES):
-            first, second = rng.choice(usable), rng.choice(usable)
-            distinct = aspects[first] not in texts[second] and aspects[second] not in texts[first]
-            if distinct and (classes[first] != classes[second]) == opposed:
-                rows += [first, second]
-                joined += [texts[first] + rng.choice(_LINKS) + texts[second]] * 2
-                break
-    return replace(data.take(np.array(rows)), texts=joined)
+def _around(text: str, aspect: str) -> tuple[str, str, str]:
+    """A category, which the text need not name, leaves all of the text before it."""
+    return text.partition(aspect) if aspect else (text, "", "")
