@@ -23,7 +23,7 @@ MOST_TEXTS = 500
 def compare(data: Path, path: Path) -> None:
     model = tfsent.load(path, threads=1)
     texts, aspects, _ = read_cases(data, None, model)
-    cases = list(zip(texts, aspects or [None] * len(texts), strict=True))
+    cases = [(text, aspects[row] if aspects else None) for row, text in enumerate(texts)]
     cases = cases[:: len(cases) // MOST_TEXTS + 1]
     python = measure(model.predict, cases, seconds=2)
     done = subprocess.run(

@@ -26,7 +26,8 @@ def test_the_notebooks_share_one_install_cell_and_hold_no_output():
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_notebook_runs_and_shows_tables_and_a_chart(path, tmp_path):
     if not MAY_INSTALL:
-        pytest.importorskip("nbclient", reason="install nbclient and ipykernel, or run the script")
+        for name in ("nbclient", "ipykernel", "ipywidgets"):
+            pytest.importorskip(name, reason=f"install {name}, or run .ci/notebooks.sh")
     import nbformat
     from nbclient import NotebookClient
 
@@ -44,7 +45,9 @@ def test_a_notebook_runs_and_shows_tables_and_a_chart(path, tmp_path):
 
     assert version("tensorflow") == tensorflow
     assert version("tf-keras").split(".")[:2] == tensorflow.split(".")[:2]
-    outputs = [output for cell in notebook.cells[INSTALL + 2 :] for output in cell.get("outputs", [])]
+    outputs = [
+        output for cell in notebook.cells[INSTALL + 2 :] for output in cell.get("outputs", [])
+    ]
     results = [output.data for output in outputs if output.output_type == "execute_result"]
     charts = [result for result in results if "image/svg+xml" in result]
     tables = [result for result in results if "<table" in result.get("text/html", "")]

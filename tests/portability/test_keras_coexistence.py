@@ -21,7 +21,7 @@ TFSENT = """
 import os, tfsent
 rows = [(f"{thing}{word}", label) for thing in "书房车茶酒菜"
         for word, label in (("很好", "positive"), ("很差", "negative"))]
-run = tfsent.train(rows, epochs=1)
+run = tfsent.train(rows, arch="char-cnn", epochs=1)
 assert {"pruned", "quantized"} <= set(run.metrics["stages"])
 assert "TF_USE_LEGACY_KERAS" not in os.environ
 """
