@@ -10,7 +10,7 @@ from tfsent.data import Dataset, ReadOptions, align
 from tfsent.errors import TfsentError
 from tfsent.evaluation.descriptions import html_table, parity_facts, size_text
 from tfsent.evaluation.labelled import read_cases
-from tfsent.evaluation.latency import Latency, measure
+from tfsent.evaluation.latency import Latency, as_cases, measure
 from tfsent.evaluation.parity import Parity, compare
 from tfsent.extras import require_training
 from tfsent.files import PathLike, atomic_write, refuse_to_overwrite
@@ -81,7 +81,6 @@ def convert(
         )
     with atomic_write(output) as scratch:
         scratch.write_bytes(content)
-    cases = list(zip(dev.texts, dev.aspects or [None] * len(dev), strict=True))
     return Conversion(
         str(Path(output)),
         model.labels,
@@ -90,7 +89,7 @@ def convert(
         len(zlib.compress(content, 9)),
         source.sparsity,
         parity,
-        measure(model.predict, cases),
+        measure(model.predict, as_cases(dev.texts, dev.aspects)),
         budget,
     )
 

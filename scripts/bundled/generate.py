@@ -9,7 +9,7 @@ import random
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -33,7 +33,8 @@ def read_sections() -> dict[str, list[str]]:
 class Writer:
     """Each kind of text is a method that takes a label and writes one text with that label."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, more_filler: Sequence[str]) -> None:
+        self.more_filler = more_filler
         self.random = random.Random(seed)
         sections = read_sections()
         self.topics = [
@@ -95,7 +96,7 @@ class Writer:
         return self.draw(f"{frames}.{effect}").format(x=self.draw(words))
 
     def negation(self, label: str) -> str:
-        if self.chance(0.2):
+        if self.chance(0.3):
             return self.draw(f"negation.{label}")
         return self.negated_adjective(label) if self.chance(0.68) else self.negated_word(label)
 
@@ -116,6 +117,8 @@ class Writer:
         return self.random.choices(kinds, weights=[5, 2, 1.5, 1.5])[0](label)
 
     def contrast(self, label: str) -> str:
+        if self.chance(0.2):
+            return self.draw(f"contrast.whole.{label}")
         main, other, roll = self.verdict(label), OPPOSITE[label], self.random.random()
         if roll < 0.1:
             return self.describe("contrast.adjective", other, b=main)
@@ -134,7 +137,7 @@ class Writer:
             name = slot[1]
             return str(self.random.randint(1, 59)) if name == "n" else self.draw(f"slot.{name}")
 
-        if self.chance(0.25):
+        if self.chance(0.55):
             return self.draw("neutral.plain")
         return re.sub(r"\{(\w+)\}", fill, self.draw("neutral.frames"))
 
@@ -170,21 +173,26 @@ class Writer:
             parts = [self.verdict(label), mute * self.random.randint(1, 3)]
         return "".join(reversed(parts) if self.chance(0.12) else parts)
 
+    def filler(self) -> str:
+        if self.more_filler and self.chance(0.4):
+            return self.random.choice(self.more_filler)
+        return self.statement()
+
     def amid_filler(self, label: str, length: int) -> str:
-        repeated = self.statement() if self.chance(0.35) else None
+        repeated = self.filler() if self.chance(0.5) else None
         parts: list[str] = []
         while sum(map(len, parts)) + len(parts) < length:
-            parts.append(repeated or self.statement())
+            parts.append(repeated or self.filler())
         if label != "neutral":
             place = self.random.choice([0, len(parts), self.random.randint(0, len(parts))])
-            parts.insert(place, self.verdict(label))
+            parts.insert(place, "，".join(self.verdict(label) for _ in range(1 + self.chance(0.3))))
         return self.random.choice("。。，").join(parts)
 
     def framed(self, label: str) -> str:
-        return self.amid_filler(label, self.random.randint(4, 30))
+        return self.amid_filler(label, self.random.randint(4, 90))
 
     def long(self, label: str) -> str:
-        return self.amid_filler(label, self.random.randint(100, 460))
+        return self.amid_filler(label, self.random.randint(100, 470))
 
 
 def folded(text: str) -> str:
@@ -192,20 +200,22 @@ def folded(text: str) -> str:
     return re.sub(r"[\s\ufe0f]", "", unicodedata.normalize("NFKC", text).lower())
 
 
-def generate_by_kind(seed: int) -> dict[str, list[tuple[str, str]]]:
+def generate_by_kind(
+    seed: int, more_filler: Sequence[str] = ()
+) -> dict[str, list[tuple[str, str]]]:
     """Distinct (text, label) rows of each kind, equally many for each of the kind's labels."""
-    writer = Writer(seed)
+    writer = Writer(seed, more_filler)
     plan: list[tuple[Callable[[str], str], tuple[str, ...], int]] = [
-        (writer.chat, POLAR, 5500),
-        (writer.implicit, POLAR, 5000),
-        (writer.negation, POLAR, 9500),
+        (writer.chat, POLAR, 7000),
+        (writer.implicit, POLAR, 8000),
+        (writer.negation, POLAR, 11000),
         (writer.plain, POLAR, 1500),
-        (writer.contrast, POLAR, 5500),
-        (writer.neutral, ("neutral",), 11000),
+        (writer.contrast, POLAR, 6500),
+        (writer.neutral, ("neutral",), 20000),
         (writer.emoji, POLAR, 4500),
         (writer.emoji, ("neutral",), 1500),
-        (writer.framed, LABELS, 900),
-        (writer.long, LABELS, 400),
+        (writer.framed, LABELS, 1500),
+        (writer.long, LABELS, 1800),
     ]
     with (HERE / "cases.csv").open(encoding="utf-8", newline="") as cases:
         seen = {folded(row["text"]) for row in csv.DictReader(cases)}
@@ -220,9 +230,9 @@ def generate_by_kind(seed: int) -> dict[str, list[tuple[str, str]]]:
     return rows
 
 
-def generate(seed: int) -> list[tuple[str, str]]:
+def generate(seed: int, more_filler: Sequence[str] = ()) -> list[tuple[str, str]]:
     """Shuffled (text, label) rows, none of them a dev case from cases.csv."""
-    rows = [row for kind in generate_by_kind(seed).values() for row in kind]
+    rows = [row for kind in generate_by_kind(seed, more_filler).values() for row in kind]
     random.Random(seed).shuffle(rows)
     return rows
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import cycle, islice
+from itertools import cycle, islice, zip_longest
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,11 @@ class Latency:
 
     def __str__(self) -> str:
         return f"p50 {self.p50:,.0f} µs, p95 {self.p95:,.0f} µs, p99 {self.p99:,.0f} µs"
+
+
+def as_cases(texts: Sequence[str], aspects: Sequence[str] | None) -> list[tuple[str, str | None]]:
+    """The arguments of `predict` for each text."""
+    return list(zip_longest(texts, aspects or ()))
 
 
 def measure(call: Callable[..., Any], cases: Sequence[tuple], seconds: float = 0.5) -> Latency:

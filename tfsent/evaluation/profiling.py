@@ -12,7 +12,7 @@ from tfsent.data import ReadOptions, read_texts
 from tfsent.evaluation.anatomy import stages
 from tfsent.evaluation.descriptions import html_table, size_text
 from tfsent.evaluation.labelled import read_cases
-from tfsent.evaluation.latency import Latency, measure
+from tfsent.evaluation.latency import Latency, as_cases, measure
 from tfsent.files import PathLike
 from tfsent.runtime.classifier import BUNDLED_MODEL, Classifier, load
 from tfsent.runtime.engine import Engine, pack_one
@@ -87,7 +87,7 @@ def profile(
 
 def _cases_in(data: Any, read: ReadOptions | None, model: Classifier) -> list[_Case]:
     texts, aspects, _ = read_cases(data, read, model)
-    cases = list(zip(texts, aspects or [None] * len(texts), strict=True))
+    cases = as_cases(texts, aspects)
     return cases[:: len(cases) // 2000 + 1]
 
 

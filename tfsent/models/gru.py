@@ -5,7 +5,7 @@ from typing import Any
 from tfsent.models.backend import keras, tf, tfmot
 
 
-class SequenceGRU(keras.layers.GRU, tfmot.sparsity.keras.PrunableLayer):  # type: ignore[name-defined]
+class SequenceGRU(keras.layers.GRU, tfmot.sparsity.keras.PrunableLayer):
     """Gives every state, from zeros and with no mask. A GPU gets the stock cuDNN kernel."""
 
     def __init__(self, units: int, **kwargs: Any) -> None:

@@ -17,14 +17,6 @@ def padding_mask(ids: Any) -> Any:
     return tf.cast(ids > 0, tf.float32)[..., None]
 
 
-class Masked(keras.layers.Layer):
-    """Zeros the padded steps of a sequence."""
-
-    def call(self, inputs: Sequence[Any]) -> Any:
-        sequence, ids = inputs
-        return sequence * padding_mask(ids)
-
-
 class EmbeddingDropout(keras.layers.Layer):
     """Zeros the padded steps, and in training some of the values."""
 

@@ -29,5 +29,5 @@ def best_temperature(probabilities: np.ndarray, targets: np.ndarray) -> float:
 def with_temperature(run: Run, temperature: float, offsets: np.ndarray | float = 0) -> Run:
     """Scale the logits, then shift them. Scaling a whole matrix keeps it on its int8 grid."""
     kernel, bias = (run.weights[f"classifier/{name}"] / temperature for name in ("kernel", "bias"))
-    head = {"classifier/kernel": kernel, "classifier/bias": np.float32(bias + offsets)}
+    head = {"classifier/kernel": kernel, "classifier/bias": (bias + offsets).astype("f")}
     return replace(run, weights=run.weights | head)
