@@ -1,0 +1,116 @@
+import io
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tfsent.data import read_texts
+from tfsent.evaluation.profiling import SAMPLE
+from tfsent.text.learning import learn_lexicon, segmenter
+from tfsent.text.lexicon import UNKNOWN, Lexicon, fold, split_units
+from tfsent.text.tables import STEPS_PER_NAT, log_probabilities
+from tfsent.text.tokenizer import Tokenizer
+from tfsent.training.run_folder import load_run
+
+
+def cut(tokenizer, text, what="words"):
+    return [tokenizer.lexicon.entries[row] for row in tokenizer.encode([text])[what][0]]
+
+
+def jieba_with(lexicon):
+    """Jieba itself, with the lexicon's frequencies as its dictionary."""
+    scores = log_probabilities(lexicon) / STEPS_PER_NAT
+    counts = {entry: round(1e15 * math.exp(scores[row])) for entry, row in lexicon.ids.items()}
+    jieba = type(segmenter())()
+    lines = "".join(f"{entry} {count}\n" for entry, count in counts.items())
+    jieba.FREQ, jieba.total = jieba.gen_pfdict(io.BytesIO(lines.encode()))[0], 10**15
+    jieba.initialized = True
+    return jieba
+
+
+@pytest.fixture(scope="module")
+def tokenizer():
+    return load_run().encoder
+
+
+@pytest.fixture(scope="module")
+def tangled():
+    """Every string over three characters is full of overlapping words."""
+    rng = np.random.default_rng(0)
+    words = {"".join(rng.choice(list("甲乙丙"), rng.integers(2, 5))) for _ in range(40)}
+    counts = {word: int(rng.integers(1, 999)) for word in sorted(words)}
+    lexicon = Lexicon.of({"甲": 90, "乙": 700, "丙": 11}, counts)
+    return Tokenizer(lexicon), jieba_with(lexicon)
+
+
+def test_cuts_reviews_as_jieba_does(tokenizer):
+    jieba, known = jieba_with(tokenizer.lexicon), tokenizer.lexicon.units
+    texts = [
+        "".join(char for char in fold(text) if char in known and (char > "\u3000" or char == ","))
+        for text in read_texts(SAMPLE)
+    ]
+    assert sum(len(word) > 1 for text in texts for word in cut(tokenizer, text)) > 1000
+    assert [cut(tokenizer, text) for text in texts] == [jieba.lcut(t, HMM=False) for t in texts]
+
+
+@given(st.integers(0, 512).flatmap(lambda n: st.text("甲乙丙", min_size=n, max_size=n)))
+def test_finds_a_route_as_probable_as_jiebas(tangled, text):
+    tokenizer, jieba = tangled
+    scores, ids = log_probabilities(tokenizer.lexicon).tolist(), tokenizer.lexicon.ids
+    ours, theirs = cut(tokenizer, text), jieba.lcut(text, HMM=False)
+    assert "".join(ours) == text
+    assert sum(scores[ids[word]] for word in ours) == sum(scores[ids[word]] for word in theirs)
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("ＧＯＯＤ，好！", "good,好!"),
+        ("Goód go\u200bod", "good good"),
+        ("質量很差，這裡", "质量很差,这里"),
+        ("垃 圾\t产\u3000品\n", "垃圾产品"),
+        ("👍🏽❤\ufe0f", "👍❤"),
+        ("\ufeff很\0好\x1b", "很好"),
+    ],
+)
+def test_folds(tokenizer, text, plain):
+    assert cut(tokenizer, text) == cut(tokenizer, plain)
+    assert "".join(cut(tokenizer, text)) == plain.replace(" ", "")
+
+
+def test_latin_words_and_rare_planes_are_units():
+    texts = ["the food was great 𠮷😀", "saw no QQ号 on"] * 2
+    tokenizer = Tokenizer(learn_lexicon(texts, 99, 99))
+    assert cut(tokenizer, "Was 𠮷on,no😀SAW", "units") == [
+        "was",
+        "𠮷",
+        "on",
+        "�",
+        "no",
+        "😀",
+        "saw",
+    ]
+    assert cut(tokenizer, "greatly grea taerg") == ["�"] * 3
+    assert cut(tokenizer, "QQ号") == ["qq号"]
+
+
+@given(st.lists(st.sampled_from([*"好很樂a1Ａé ,\0\u200b👍🏽𠮷\ud800", "good", "ok"]), max_size=99))
+def test_lexicon_building_splits_as_the_graph_does(tokenizer, pieces):
+    text = "".join(pieces)
+    expected = [tokenizer.lexicon.ids.get(unit, UNKNOWN) for unit in split_units(fold(text))]
+    assert tokenizer.encode([text])["units"][0].tolist() == expected
+
+
+def test_stop_words_leave_the_words_and_stay_in_the_units():
+    tokenizer = Tokenizer(
+        learn_lexicon(["但是房间的确很好"] * 2, 99, 99, stop_words=["但是", "的确"])
+    )
+    assert cut(tokenizer, "但是房间的确") == ["房间"]
+    assert len(cut(tokenizer, "但是房间的确", "units")) == 6
+
+
+def test_long_numbers_stay_out_of_the_lexicon():
+    lexicon = learn_lexicon(["电话13812345678，订单ab123456，2024年"] * 9, 99, 99)
+    assert [entry for entry in lexicon.ids if any(map(str.isdigit, entry))] == ["2024"]
