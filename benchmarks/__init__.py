@@ -1,0 +1,1 @@
+"""Run each as `python -m benchmarks.NAME DATA`. docs/benchmarks.md has the method and figures."""

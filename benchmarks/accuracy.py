@@ -1,0 +1,183 @@
+"""The MC-GGRU paper's tables, and the bundled model beside its peers on the six clean sets."""
+
+import argparse
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import tfsent
+from benchmarks.common import SETS, FastText, median_call_us, print_table
+from tfsent.data import Dataset, ReadOptions, read_dataset
+from tfsent.evaluation.descriptions import size_text
+from tfsent.training.run import Run
+
+VECTORS = "google-bert/bert-base-chinese"
+PUBLISHED = {"nlpcc2013": 79.41, "tsbh": 91.69, "tmall": 93.79}
+WIDTHS = [(1, 2, 3), (2, 3, 4), (3, 4, 5), (1, 2, 3, 4), (2, 3, 4, 5), (1, 2, 3, 4, 5)]
+
+
+def multiply_adds(run: Run, texts: list[str]) -> float:
+    """Of the matrix products for an average text, without padding."""
+    encoded = run.encoder.encode([text[:512] for text in texts])
+    per = {name: np.mean([len(ids) for ids in rows]) for name, rows in encoded.items()}
+    uses = {"gru": per["words"], "conv": per["units"]}
+    return sum(
+        values.size * uses.get(name.split("/")[0].split("_")[0], 1)
+        for name, values in run.weights.items()
+        if name.endswith("kernel")
+    )
+
+
+class Benchmark:
+    def __init__(self, data: Path, work: Path) -> None:
+        self.data, self.work = data, work
+
+    def paper_model(self, corpus: str, arch: str, widths: tuple[int, ...] = (2, 3, 4)) -> dict:
+        """Train and score one model, unless an earlier call left its result."""
+        name = "-".join([corpus, arch, "".join(map(str, widths))])
+        result, folder = self.work / f"{name}.json", self.data / "paper" / corpus
+        if not result.exists():
+            run = tfsent.train(
+                folder / "train.csv",
+                self.work / name,
+                dev=folder / "dev.csv",
+                arch=arch,
+                preset="paper",
+                vectors=VECTORS,
+                widths=widths,
+            )
+            file = tfsent.convert(run, self.work / f"{name}.tflite", int8=True)
+            test = read_dataset(folder / "test.csv")
+            figures = {
+                "dev": 100 * run.metrics["dev_accuracy"],
+                "test": 100 * tfsent.evaluate(test, file.path).accuracy,
+                "parameters": run.parameters,
+                "embeddings": run.weights["embedding/embeddings"].size,
+                "flops": 2 * multiply_adds(run, test.texts),
+                "size": file.size,
+                "path": file.path,
+            }
+            result.write_text(json.dumps(figures))
+        return json.loads(result.read_text())
+
+    def table2(self) -> None:
+        print("The paper's Table 2, int8, from scratch. These splits leak: repeats cross them.\n")
+        rows = [
+            [arch, *(f"{self.paper_model(corpus, arch)['test']:.2f}" for corpus in PUBLISHED)]
+            for arch in ("mc-ggru", "ggru", "char-cnn")
+        ]
+        print_table(["model", *PUBLISHED], [["published MC-GGRU", *PUBLISHED.values()], *rows])
+
+    def widths(self) -> None:
+        results = {widths: self.paper_model("nlpcc2013", "mc-ggru", widths) for widths in WIDTHS}
+        rows = [[key, f"{of['dev']:.2f}", f"{of['test']:.2f}"] for key, of in results.items()]
+        print_table(["filter widths, nlpcc2013", "dev", "test"], rows)
+
+    def costs(self) -> None:
+        texts, rows = read_dataset(self.data / "paper/tsbh/test.csv").texts, []
+        for arch in ("mc-ggru", "ggru", "char-cnn"):
+            of = self.paper_model("tsbh", arch)
+            latency = median_call_us(tfsent.load(of["path"]).predict, texts)
+            counts = (of["parameters"], of["parameters"] - of["embeddings"], of["flops"])
+            rows.append(
+                [
+                    arch,
+                    *(f"{n / 1e6:.2f} M" for n in counts),
+                    size_text(of["size"]),
+                    f"{latency:.0f}",
+                ]
+            )
+        print_table(
+            ["tsbh", "parameters", "less embeddings", "FLOPs a text", "file", "median µs"], rows
+        )
+
+    def clean(self) -> None:
+        splits = [
+            [
+                read_dataset(self.data / "sentence" / name / f"{part}.csv")
+                for part in ("train", "test")
+            ]
+            for name in SETS
+        ]
+        bundled = [tfsent.evaluate(test) for _, test in splits]
+        rows = {
+            name: [
+                100 * np.mean(answer(train, test.texts) == test.classes) for train, test in splits
+            ]
+            for name, answer in _peers()
+        }
+        rows["bundled model"] = [100 * (each.polar_accuracy or 0) for each in bundled]
+        rows["its share called neutral"] = [100 * (each.neutral_share or 0) for each in bundled]
+        rows["its calibration error × 100"] = [100 * each.calibration_error for each in bundled]
+        table = [
+            [name, *(f"{x:.1f}" for x in row), f"{np.mean(row):.2f}"] for name, row in rows.items()
+        ]
+        print_table(["test accuracy, %", *SETS, "mean"], table)
+        neutral = tfsent.evaluate(self.data / "general/dev.csv").per_class["neutral"].recall
+        print(f"Neutral rows of general/dev.csv called neutral: {neutral:.1%}")
+        cases = tfsent.evaluate(self.data / "behaviour.csv")
+        print(f"behaviour.csv: {round(cases.accuracy * cases.examples)} of {cases.examples}\n")
+
+    def fine_tuning(self) -> None:
+        plain, hotels = ReadOptions(ignore_aspects=True), self.data / "sentence/tsbh"
+        unseen = [
+            sorted(self.data.glob(f"aspect/chinese/*.{part}.txt")) for part in ("train", "test")
+        ]
+        pool, test = (read_dataset(paths, plain) for paths in unseen)
+        few = pool.take(np.random.default_rng(0).permutation(len(pool))[:400])
+        trials: list[tuple[str, Any, Any, bool]] = [
+            ("tsbh", hotels / "train.csv", hotels / "test.csv", False),
+            ("400 unseen rows", few, test, False),
+            ("400 unseen rows, from scratch", few, test, True),
+        ]
+        rows = []
+        for name, train, held_out, from_scratch in trials:
+            run = tfsent.train(train, from_scratch=from_scratch)
+            file = tfsent.convert(run, self.work / "tuned.tflite", int8=True).path
+            rows.append([name, f"{100 * tfsent.evaluate(held_out, file).accuracy:.1f}"])
+        print_table(["default `train` on", "test accuracy, %"], rows)
+
+    def budget(self) -> None:
+        file = tfsent.convert(None, self.work / "small.tflite", int8=True, max_size="500KB")
+        tests = [self.data / "sentence" / name / "test.csv" for name in SETS]
+        whole, small = (
+            100 * np.mean([tfsent.evaluate(test, model).polar_accuracy or 0 for test in tests])
+            for model in (None, file.path)
+        )
+        print(f"Bundled model in {file.size:,} bytes: {small:.2f}% against {whole:.2f}%\n")
+
+
+def _peers() -> Iterator[tuple[str, Callable[[Dataset, list[str]], np.ndarray]]]:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.pipeline import make_pipeline
+    from sklearn.svm import LinearSVC
+    from snownlp import SnowNLP
+
+    def svm(train: Dataset, texts: list[str]) -> np.ndarray:
+        grams = TfidfVectorizer(analyzer="char", ngram_range=(1, 3), sublinear_tf=True)
+        return make_pipeline(grams, LinearSVC()).fit(train.texts, train.classes).predict(texts)
+
+    yield (
+        "SnowNLP, as shipped",
+        lambda _, texts: np.array([SnowNLP(t).sentiments > 0.5 for t in texts]),
+    )
+    yield "fastText, per set", lambda train, texts: np.array(list(map(FastText(train), texts)))
+    yield "linear SVM, per set", svm
+
+
+def main() -> None:
+    parts = ["clean", "fine_tuning", "budget", "table2", "widths", "costs"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--work", type=Path, default=Path("build/accuracy"), help="keeps the runs")
+    arguments = parser.parse_args()
+    for part in arguments.only:
+        getattr(Benchmark(arguments.data, arguments.work), part)()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,79 @@
+"""What the benchmarks share: timing beside a peer, fastText, and Markdown tables."""
+
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tfsent.data import Dataset
+
+SETS = ("nlpcc2013", "nlpcc2014", "covid", "tsbh", "tmall", "waimai")
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    for row in [header, ["---"] * len(header)]:
+        print("| " + " | ".join(row) + " |")
+    for cells in rows:
+        print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+    print()
+
+
+def interleaved(peers: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, np.ndarray]:
+    """Each peer's figure in each round. Taking turns spreads the machine's moods over all."""
+    figures = [[measure() for measure in peers.values()] for _ in range(rounds)]
+    return dict(zip(peers, np.array(figures).T, strict=True))
+
+
+def seconds(work: Callable[[], Any]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def median_call_us(call: Callable[[str], Any], texts: Sequence[str]) -> float:
+    """Each text once, in the file's order, after a short warm-up."""
+    for text in texts[:20]:
+        call(text)
+    times = []
+    for text in texts:
+        start = time.perf_counter()
+        call(text)
+        times.append(time.perf_counter() - start)
+    return 1e6 * float(np.median(times))
+
+
+def with_spread(values: np.ndarray, digits: int = 0) -> str:
+    low, middle, high = np.percentile(values, [0, 50, 100])
+    return f"{middle:,.{digits}f} ({low:,.{digits}f}–{high:,.{digits}f})"
+
+
+class FastText:
+    """On characters and their bigrams."""
+
+    def __init__(self, train: Dataset) -> None:
+        import fasttext
+
+        rows = zip(train.texts, train.classes, strict=True)
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "train.txt")
+            path.write_text("".join(f"__label__{c} {_spaced(t)}\n" for t, c in rows), "utf-8")
+            self._model = fasttext.train_supervised(
+                str(path),
+                wordNgrams=2,
+                epoch=25,
+                lr=0.5,
+                dim=32,
+                bucket=500_000,
+                thread=1,
+                verbose=0,
+            )
+
+    def __call__(self, text: str) -> int:
+        return int(self._model.predict(_spaced(text))[0][0].removeprefix("__label__"))
+
+
+def _spaced(text: str) -> str:
+    return " ".join("".join(text.split()))
