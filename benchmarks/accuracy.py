@@ -9,26 +9,13 @@ from typing import Any
 import numpy as np
 
 import tfsent
-from benchmarks.common import SETS, FastText, median_call_us, print_table
+from benchmarks.common import SETS, FastText, median_call_us, multiply_adds, print_table
 from tfsent.data import Dataset, ReadOptions, read_dataset
 from tfsent.evaluation.descriptions import size_text
-from tfsent.training.run import Run
 
 VECTORS = "google-bert/bert-base-chinese"
 PUBLISHED = {"nlpcc2013": 79.41, "tsbh": 91.69, "tmall": 93.79}
 WIDTHS = [(1, 2, 3), (2, 3, 4), (3, 4, 5), (1, 2, 3, 4), (2, 3, 4, 5), (1, 2, 3, 4, 5)]
-
-
-def multiply_adds(run: Run, texts: list[str]) -> float:
-    """Of the matrix products for an average text, without padding."""
-    encoded = run.encoder.encode([text[:512] for text in texts])
-    per = {name: np.mean([len(ids) for ids in rows]) for name, rows in encoded.items()}
-    uses = {"gru": per["words"], "conv": per["units"]}
-    return sum(
-        values.size * uses.get(name.split("/")[0].split("_")[0], 1)
-        for name, values in run.weights.items()
-        if name.endswith("kernel")
-    )
 
 
 class Benchmark:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from tfsent.data import Dataset
+from tfsent.training.run import Run
 
 SETS = ("nlpcc2013", "nlpcc2014", "covid", "tsbh", "tmall", "waimai")
 
@@ -48,6 +49,18 @@ def median_call_us(call: Callable[[str], Any], texts: Sequence[str]) -> float:
 def with_spread(values: np.ndarray, digits: int = 0) -> str:
     low, middle, high = np.percentile(values, [0, 50, 100])
     return f"{middle:,.{digits}f} ({low:,.{digits}f}–{high:,.{digits}f})"
+
+
+def multiply_adds(run: Run, texts: list[str]) -> float:
+    """Of the matrix products for an average text, without padding."""
+    encoded = run.encoder.encode([text[:512] for text in texts])
+    per = {name: np.mean([len(ids) for ids in rows]) for name, rows in encoded.items()}
+    uses = {"gru": per["words"], "conv": per["units"]}
+    return sum(
+        values.size * uses.get(name.split("/")[0].split("_")[0], 1)
+        for name, values in run.weights.items()
+        if name.endswith("kernel")
+    )
 
 
 class FastText:
