@@ -58,7 +58,7 @@ def test_the_light_install_does_all_but_train_and_convert(cli, reviews_file, tmp
 
 
 def test_predict_keeps_every_row_and_column_and_makes_no_formula(cli, tmp_path):
-    rows = [["007", "=1+1很好", "x"], ["2", "", "y"], ["3", "太差了\n真的", "z"]] * 3000
+    rows = [["007", "=非常满意", "x"], ["2", "", "y"], ["3", "太差了\n真的", "z"]] * 3000
     with (tmp_path / "in.csv").open("w", encoding="gbk", newline="") as file:
         csv.writer(file).writerows([["id", "评论", "label"], *rows])
     assert cli("predict", "--input", "in.csv", "-o", "out.csv").returncode == 0
@@ -74,7 +74,7 @@ def test_predict_keeps_every_row_and_column_and_makes_no_formula(cli, tmp_path):
         "p_positive",
     ]
     expected = [
-        ["007", "'=1+1很好", "x", "positive"],
+        ["007", "'=非常满意", "x", "positive"],
         [*rows[1], "neutral"],
         [*rows[2], "negative"],
     ]

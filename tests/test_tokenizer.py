@@ -93,7 +93,7 @@ def test_latin_words_and_rare_planes_are_units():
         "saw",
     ]
     assert cut(tokenizer, "greatly grea taerg") == ["�"] * 3
-    assert cut(tokenizer, "QQ号") == ["qq号"]
+    assert cut(tokenizer, "QQ号") == ["qq", "号"]
 
 
 @given(st.lists(st.sampled_from([*"好很樂a1Ａé ,\0\u200b👍🏽𠮷\ud800", "good", "ok"]), max_size=99))

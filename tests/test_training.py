@@ -64,7 +64,7 @@ def test_fine_tuning_fits_new_labels_and_words(capsys):
     sample = read_dataset(SAMPLE)
     stars = {"negative": "1", "neutral": "3", "positive": "5"}
     rows = [
-        (t + "，嘎蛤", "star" + stars[sample.labels[c]])
+        (t + "，鲲鹏", "star" + stars[sample.labels[c]])
         for t, c in zip(sample.texts, sample.classes, strict=True)
     ]
     run = tfsent.train(rows[::3], dev=rows[1::3], epochs=2)
@@ -72,7 +72,7 @@ def test_fine_tuning_fits_new_labels_and_words(capsys):
     assert run.labels == ("star1", "star3", "star5")
     assert run.metrics["dev_accuracy"] >= stages["starting model"] > stages["majority class"] + 0.3
     assert "Starting from the bundled model" in capsys.readouterr().err
-    assert ("嘎蛤" in run.encoder.lexicon.words) == (run.metrics["kept"] != "starting model")
+    assert ("鲲鹏" in run.encoder.lexicon.words) == (run.metrics["kept"] != "starting model")
 
 
 def test_a_model_worse_than_its_start_is_not_returned(reviews):

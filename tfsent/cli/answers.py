@@ -92,7 +92,7 @@ class Answers:
         say(f"Wrote {count:,} rows to {path}.")
 
     def _json_columns(self) -> list[str]:
-        """`text`, `aspect`, `label` and `scores` always mean the same, so other columns give way."""
+        """`text`, `aspect`, `label` and `scores` keep their meaning, so other columns give way."""
         source = self._source
         ours = {source.text_index: "text", source.aspect_index: "aspect"}
         ours.pop(None, None)

@@ -93,10 +93,7 @@ def _cases_in(data: Any, read: ReadOptions | None, model: Classifier) -> list[_C
 
 def _sample_cases(model: Classifier) -> list[_Case]:
     """Short texts, and a few that fill each signature."""
-    if model.info.recipe.get("arch") == "albert-bigru":
-        texts = [_ENGLISH]
-    else:
-        texts = read_texts(SAMPLE)
+    texts = [_ENGLISH] if model.info.recipe.get("arch") == "albert-bigru" else read_texts(SAMPLE)
     joined = "".join(texts) * (model.info.lengths[-1] // len(_ENGLISH) + 2)
     long = [joined[start : start + size] for size in model.info.lengths for start in (0, 20, 40)]
     per_aspect = model.info.task == "aspect"

@@ -89,4 +89,5 @@ class Run:
             f"<tr><td>{escape(stage)}</td><td>{accuracy:.1%}</td></tr>"
             for stage, accuracy in self.metrics.get("stages", {}).items()
         )
-        return f"<table><tr><th>{escape(self.recipe.arch)}</th><th>dev accuracy</th></tr>{rows}</table>"
+        head = f"<tr><th>{escape(self.recipe.arch)}</th><th>dev accuracy</th></tr>"
+        return f"<table>{head}{rows}</table>"

@@ -11,6 +11,7 @@ import os
 import re
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -44,15 +45,19 @@ def is_run(path: PathLike) -> bool:
 def claim_folder(path: PathLike) -> Path:
     """Make sure, before any training, that a run can be saved here and replaces only a run."""
     folder = Path(path)
+    is_new = not folder.exists()
     if is_run(folder):
         check_format(json.loads((folder / MANIFEST).read_bytes())["format"], str(folder))
-    elif folder.exists() and not (
+    elif not is_new and not (
         folder.is_dir() and all(_OURS.fullmatch(file.name) for file in folder.iterdir())
     ):
         raise TfsentError(f"{folder} exists and is not a tfsent run. Give -o a new folder.")
     with atomic_write(probe := folder / f"checkpoint-{'0' * 12}.npz") as scratch:
         scratch.write_bytes(bytes(4096))
-    probe.unlink()
+    probe.unlink(missing_ok=True)  # Workers may share the folder.
+    if is_new:
+        with suppress(OSError):
+            folder.rmdir()
     return folder
 
 
