@@ -22,11 +22,13 @@ from tfsent.training.calibration import best_temperature, with_temperature
 from tfsent.training.run import Run
 from tfsent.training.run_folder import BUNDLED_RUN, save_run
 
-EPOCHS = 6
+EPOCHS = 14
 VECTORS = "google-bert/bert-base-chinese"
 WHOLE_TEXT_WEIGHT = 2
 GENERATED_CONFIDENCE = 0.98
 LIKENESS_OF_A_REWORDING = 0.8
+MOST_CALLED_NEUTRAL = 0.09
+"""Of polar dev rows. The neutral prior is set as high as this allows."""
 
 
 def teacher_labelled(path: Path) -> Dataset:
@@ -78,7 +80,7 @@ def _alike(first: str, second: str) -> bool:
     return SequenceMatcher(None, first, second).ratio() >= LIKENESS_OF_A_REWORDING
 
 
-def calibrate(run: Run, polar_sets: list[Dataset], general: Dataset) -> Run:
+def calibrate(run: Run, polar_sets: list[Dataset]) -> Run:
     """Set the temperature between positive and negative, then the neutral prior, on dev data."""
     polar = concatenate(polar_sets)
     columns = [SENTIMENTS.index(NEGATIVE), SENTIMENTS.index(POSITIVE)]
@@ -90,16 +92,12 @@ def calibrate(run: Run, polar_sets: list[Dataset], general: Dataset) -> Run:
         return logits[:, SENTIMENTS.index(NEUTRAL)] - logits[:, columns].max(axis=1)
 
     polar_leads = [lead_of_neutral(each.texts) for each in polar_sets]
-    is_neutral = general.classes == general.labels.index(NEUTRAL)
-    neutral_leads = lead_of_neutral(general.take(np.flatnonzero(is_neutral)).texts)
 
-    def slack(offset: float) -> float:
-        """How far inside both aims: at most 10% of polar rows neutral, and 65% of neutral ones."""
-        wrongly = np.mean([np.mean(leads + offset > 0) for leads in polar_leads])
-        return min(3 * (0.10 - wrongly), np.mean(neutral_leads + offset > 0) - 0.65)
+    def neutral_share(offset: float) -> float:
+        return float(np.mean([np.mean(leads + offset > 0) for leads in polar_leads]))
 
-    offset = max(np.linspace(-3, 1, 81), key=slack)
-    print(f"Temperature {temperature:.2f}, neutral offset {offset:.2f}, slack {slack(offset):.3f}")
+    offset = max(x for x in np.linspace(-3, 1, 81) if neutral_share(x) <= MOST_CALLED_NEUTRAL)
+    print(f"Temperature {temperature:.2f}, neutral offset {offset:.2f}")
     return with_temperature(run, 1, offset * (np.array(SENTIMENTS) == NEUTRAL))
 
 
@@ -118,7 +116,7 @@ def main() -> None:
         examples, arguments.work, from_scratch=True, epochs=arguments.epochs, vectors=VECTORS
     )
     polar_sets = [read_dataset(path) for path in sorted(data.glob("sentence/*/dev.csv"))]
-    run = calibrate(run, polar_sets, read_dataset(data / "general/dev.csv"))
+    run = calibrate(run, polar_sets)
     # The corpora may not be passed on, so the parity sample is model-written.
     sample = read_dataset(BUNDLED_RUN.with_name("sample.csv"))
     run = save_run(replace(run, dev=sample, label_map={}), BUNDLED_RUN)

@@ -66,8 +66,8 @@ class Writer:
     def describe(self, frames: str, polarity: str, **others: str) -> str:
         topic = self.random.choice(self.topics)
         subject = self.random.choice(topic["subject"].split("|")) if self.chance(0.8) else ""
-        adjective = self.random.choice(topic[polarity].split("|"))
-        return self.draw(frames).format(s=subject, a=adjective, **others)
+        first, second = self.random.choices(topic[polarity].split("|"), k=2)
+        return self.draw(frames).format(s=subject, a=first, c=second, **others)
 
     def plain(self, label: str) -> str:
         return self.describe("adjective.keep", label)
@@ -78,6 +78,8 @@ class Writer:
             return self.describe("adjective.emphatic", label)
         if roll < 0.32:
             return self.describe("adjective.double", label)
+        if roll > 0.85:
+            return self.describe("adjective.flip_both", OPPOSITE[label])
         if roll < 0.5 and label == "negative":
             return self.describe("adjective.flip_praise", "positive")
         return self.describe("adjective.flip", OPPOSITE[label])
@@ -206,12 +208,12 @@ def generate_by_kind(
     """Distinct (text, label) rows of each kind, equally many for each of the kind's labels."""
     writer = Writer(seed, more_filler)
     plan: list[tuple[Callable[[str], str], tuple[str, ...], int]] = [
-        (writer.chat, POLAR, 7000),
-        (writer.implicit, POLAR, 8000),
-        (writer.negation, POLAR, 11000),
+        (writer.chat, POLAR, 8000),
+        (writer.implicit, POLAR, 12000),
+        (writer.negation, POLAR, 13000),
         (writer.plain, POLAR, 1500),
         (writer.contrast, POLAR, 6500),
-        (writer.neutral, ("neutral",), 20000),
+        (writer.neutral, ("neutral",), 26000),
         (writer.emoji, POLAR, 4500),
         (writer.emoji, ("neutral",), 1500),
         (writer.framed, LABELS, 1500),
