@@ -47,8 +47,10 @@ class AtaeHead:
 
         spread = is_text * aspect
         joined = ops.concat([states, has_role(token_roles, roles.MENTION), spread], axis=1)
-        forward = run_gru(self.forward, joined, count, layout)
-        backward = run_gru(self.backward, ops.gather(joined, reverse), count, layout)
+        forward = run_gru(self.forward, joined, count, layout, self.forward.project)
+        backward = run_gru(
+            self.backward, ops.gather(joined, reverse), count, layout, self.backward.project
+        )
         hidden = ops.concat([forward, ops.gather(backward, reverse)], axis=1) * is_text
 
         relevance = ops.tanh(self._dense(ops.concat([hidden, spread], axis=1), "relevance"))

@@ -8,12 +8,13 @@ import numpy as np
 
 from tfsent.graph import ops
 from tfsent.graph.builder import Tensor
-from tfsent.graph.weights import Matrix, Precision, dense
+from tfsent.graph.weights import INT8_STEPS, Matrix, Precision, dense, to_float
 from tfsent.models.weights import Weights
 from tfsent.text.tokenizer_ops import Layout
 
-_LONGEST_UNROLLED = 24
-"""The runtime prepares a loop's body anew on every call, which costs about as much as 24 steps."""
+_MOST_UNROLLED_BYTES = 300_000
+"""The runtime prepares a loop's body anew on every call, but it also keeps a copy of the recurrent
+kernel for each step that is written out. Unrolling pays while those copies stay in the cache."""
 
 
 @dataclass(frozen=True)
@@ -37,55 +38,57 @@ class GruWeights:
     def size(self) -> int:
         return self.recurrent.values.shape[1]
 
+    def project(self, vectors: Tensor) -> Tensor:
+        return dense(vectors, self.kernel, self.input_bias)
+
 
 def run_gru(
     gru: GruWeights,
     inputs: Tensor,
     steps: Tensor,
     layout: Layout,
-    prepare: Callable[[Tensor], Tensor] = lambda vectors: vectors,
+    project: Callable[[Tensor], Tensor] = lambda projected: projected,
 ) -> Tensor:
     """The states [entries, size]. Those past `steps`, an int32[1], mean nothing.
 
-    `inputs` has one entry per position and text. `prepare` turns a few of them into vectors
-    inside the loop, so that padding is never embedded or multiplied.
+    `inputs` has a row per position and text, already multiplied by the input kernel, unless
+    `project` does that. It runs inside the loop, so it never sees much padding.
     """
     start = ops.zeros(inputs, layout.rows, gru.size)
-    if layout.length <= _LONGEST_UNROLLED:
-        return ops.concat(_steps(gru, prepare(inputs), start))
-    per_turn = _steps_per_turn(layout.length)
-    block = per_turn * layout.rows
+    if layout.length * gru.recurrent.values.nbytes <= _MOST_UNROLLED_BYTES and layout.rows == 1:
+        return to_float(_stored(gru, _steps(gru, project(inputs), start)))
+    per_turn = _steps_per_turn(gru, layout.length)
+    step_size = layout.rows * gru.size
 
-    def unfinished(turn: Tensor, steps: Tensor, *_: Tensor) -> Tensor:
-        return ops.less(turn * per_turn, steps)
+    def unfinished(written: Tensor, wanted: Tensor, *_: Tensor) -> Tensor:
+        return ops.less(written, wanted)
 
     def advance(
-        turn: Tensor, steps: Tensor, blocks: Tensor, h: Tensor, out: Tensor
+        written: Tensor, wanted: Tensor, turn: Tensor, blocks: Tensor, h: Tensor, out: Tensor
     ) -> list[Tensor]:
-        states = _steps(gru, prepare(ops.gather(blocks, turn)), h)
-        written = ops.update_slice(out, ops.concat(states), ops.pad(turn * block, 0, 1))
-        return [turn + 1, steps, blocks, states[-1], written]
+        states = _steps(gru, project(ops.gather(blocks, turn)), h)
+        out = ops.update_slice(out, ops.reshape(_stored(gru, states), -1), written)
+        return [written + per_turn * step_size, wanted, turn + 1, blocks, states[-1], out]
 
     state = [
         inputs.graph.constant([0], np.int32),
-        steps,
-        ops.reshape(inputs, -1, block, *inputs.shape[1:]),
+        steps * step_size,
+        inputs.graph.constant(0, np.int32),
+        ops.reshape(inputs, -1, per_turn * layout.rows, inputs.shape[-1]),
         start,
-        ops.zeros(inputs, layout.size, gru.size),
+        _stored(gru, [ops.zeros(inputs, layout.size * gru.size)]),
     ]
-    return ops.while_loop(unfinished, advance, state)[-1]
+    return to_float(ops.reshape(ops.while_loop(unfinished, advance, state)[-1], -1, gru.size))
 
 
-def _steps(gru: GruWeights, vectors: Tensor, h: Tensor) -> list[Tensor]:
-    """The state after each position. The inputs of all of them share one matrix product."""
-    rows, size = h.shape
-    projected, states = dense(vectors, gru.kernel, gru.input_bias), []
+def _steps(gru: GruWeights, projected: Tensor, h: Tensor) -> list[Tensor]:
+    """The state after each position."""
+    (rows, size), states = h.shape, []
     for first in range(0, projected.shape[0], rows):
         recurrent = dense(h, gru.recurrent, gru.recurrent_bias)
-        gates = ops.take(recurrent, 0, 2 * size, 1) + ops.block(
-            projected, (first, 0), (rows, 2 * size)
-        )
-        update, reset = ops.split(ops.sigmoid(gates), 2, 1)
+        # An op costs more than its arithmetic, so the candidate's block goes through unused.
+        gates = ops.sigmoid(recurrent + ops.take(projected, first, rows))
+        update, reset = (ops.take(gates, at, size, 1) for at in (0, size))
         recalled = reset * ops.take(recurrent, 2 * size, size, 1)
         candidate = ops.tanh(recalled + ops.block(projected, (first, 2 * size), (rows, size)))
         h = candidate + update * (h - candidate)
@@ -93,6 +96,17 @@ def _steps(gru: GruWeights, vectors: Tensor, h: Tensor) -> list[Tensor]:
     return states
 
 
-def _steps_per_turn(length: int) -> int:
-    """Each turn copies all the states, so a longer text takes more steps in one."""
-    return math.gcd(length, 4 if length < 96 else 8 if length < 256 else 16)
+def _stored(gru: GruWeights, states: list[Tensor]) -> Tensor:
+    """Each turn copies all the states twice, so an int8 model keeps them in int8 too."""
+    joined = ops.concat(states)
+    if gru.recurrent.values.dtype != np.int8:
+        return joined
+    return joined.graph.op("QUANTIZE", [joined], joined.shape, np.int8, scale=1 / INT8_STEPS)
+
+
+def _steps_per_turn(gru: GruWeights, length: int) -> int:
+    """More steps mean fewer copies of the states, but more to prepare and to keep in the cache."""
+    steps = 2 if length <= 48 else 4 if length <= 192 else 8
+    if steps * gru.recurrent.values.nbytes > _MOST_UNROLLED_BYTES:
+        steps = max(2, steps // 2)
+    return math.gcd(length, steps)

@@ -1,7 +1,6 @@
 """MC-GGRU and its halves as builtin ops, from code points to probabilities."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from tfsent.converters.gru_loop import GruWeights, run_gru
 from tfsent.evaluation.anatomy import STAGE_PREFIX
 from tfsent.graph import ops
 from tfsent.graph.builder import ModelBuilder, Tensor
-from tfsent.graph.weights import Matrix, Precision, dense, embed
+from tfsent.graph.weights import Matrix, Precision, convolve, dense, embed
 from tfsent.models.layers import abstaining_logits
 from tfsent.models.recipe import Recipe
 from tfsent.models.weights import Weights, is_matrix
@@ -21,9 +20,9 @@ from tfsent.text.tokenizer_ops import Layout, read_units, read_words
 from tfsent.training.run import Run
 from tfsent.training.starts import lexicon_of
 
-_LENGTHS = [18, 32, 64, 96, 192, WINDOW]
+_LENGTHS = [12, 20, 32, 48, 64, 96, 128, 192, 320, WINDOW]
 _LEAN_LENGTHS = [32, 128, WINDOW]
-_BATCHES = {12: 16, 24: 16, 48: 8, 80: 8, 128: 8, 192: 4, 320: 2}
+_BATCHES = {12: 16, 24: 16, 48: 16, 80: 16, 128: 8, 192: 8, 320: 4, WINDOW: 4}
 """Rows by length. More rows of long text fall out of the processor's cache."""
 
 
@@ -88,30 +87,34 @@ class McGgruGraph:
         is_word = ops.reshape(ops.minimum(words, 1), *grid)
         counts = ops.maximum(ops.reduce("SUM", is_word, axis=0), 1)
         steps = counts if layout.rows == 1 else ops.reduce("REDUCE_MAX", counts, 0, keep=True)
-        states = run_gru(self.gru, words, steps, layout, partial(embed, self.table))
+        embedded = embed(self.table, ops.transpose(ops.reshape(words, *grid), 1, 0))
+        projected = ops.transpose(convolve(embedded, self.gru.kernel, self.gru.input_bias), 1, 0, 2)
+        states = run_gru(self.gru, ops.reshape(projected, layout.size, -1), steps, layout)
 
         last = (counts if layout.rows == 1 else counts * layout.rows) + np.arange(-layout.rows, 0)
         query = self._dense(ops.gather(states, last), "gate")
         mask = ops.reshape(ops.cast(is_word, np.float32), *grid, 1)
         states = ops.reshape(states, *grid, -1) * mask
         gates = ops.sigmoid(ops.reduce("SUM", states * query, axis=2, keep=True))
-        gated = ops.reshape(embed(self.table, words), *grid, -1) * gates
+        gated = ops.transpose(embedded, 1, 0, 2) * gates
         sums = ops.concat([ops.reduce("SUM", x, axis=0) for x in (states, gated)], axis=1)
         scale = ops.unary("RSQRT", ops.reshape(ops.cast(counts, np.float32), -1, 1))
         return sums * scale, gates
 
     def _peaks(self, units: Tensor, layout: Layout) -> Tensor:
-        """Equations 5 to 7. A convolution is a matrix product over neighbours laid side by side."""
-        beyond = (max(self.recipe.widths) - LONGEST_WORD) * layout.rows
-        embedded = embed(self.table, ops.pad(units, 0, beyond) if beyond > 0 else units)
-        mask = ops.cast(ops.minimum(layout.ahead(units, 0), 1), np.float32)
-        mask = ops.reshape(mask, -1, 1)
-        shifted = [layout.ahead(embedded, offset) for offset in range(max(self.recipe.widths))]
-        peaks = []
+        """Equations 5 to 7."""
+        by_text = ops.transpose(ops.reshape(units, -1, layout.rows), 1, 0)
+        if (beyond := max(self.recipe.widths) - LONGEST_WORD) > 0:
+            by_text = ops.pad(by_text, 0, beyond, axis=1)
+        embedded = embed(self.table, by_text)
+        is_unit = ops.cast(ops.minimum(ops.take(by_text, 0, layout.length, axis=1), 1), np.float32)
+        mask, peaks = ops.reshape(is_unit, *is_unit.shape, 1), []
         for width in self.recipe.widths:
-            features = self._dense(ops.concat(shifted[:width], 1), f"conv_{width}", relu=True)
-            masked = ops.reshape(features * mask, layout.length, layout.rows, -1)
-            peaks.append(ops.reduce("REDUCE_MAX", masked, axis=0))
+            layer, read = f"conv_{width}", ops.take(embedded, 0, layout.length + width - 1, axis=1)
+            features = convolve(
+                read, self.matrices[layer], self.weights[f"{layer}/bias"], relu=True
+            )
+            peaks.append(ops.reduce("REDUCE_MAX", features * mask, axis=1))
         return ops.concat(peaks, axis=1)
 
 

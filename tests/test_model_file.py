@@ -63,7 +63,7 @@ def test_every_matrix_is_int8_and_as_sparse_as_asked(int8_file):
     for graph in model.subgraphs:
         for op in graph.operators:
             code = model.operatorCodes[op.opcodeIndex].builtinCode
-            if code == schema.BuiltinOperator.FULLY_CONNECTED:
+            if code in (schema.BuiltinOperator.FULLY_CONNECTED, schema.BuiltinOperator.CONV_2D):
                 weights = graph.tensors[op.inputs[1]]
                 assert weights.type == schema.TensorType.INT8 and weights.buffer
         for tensor in graph.tensors:

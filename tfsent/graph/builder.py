@@ -64,8 +64,14 @@ class Graph:
     ) -> Tensor:
         return self._add(_record(shape, dtype, scale), scale)
 
-    def input(self, name: str, shape: Sequence[int], dtype: DTypeLike) -> Tensor:
-        tensor = self.named(self.tensor(shape, dtype), name)
+    def input(
+        self,
+        name: str,
+        shape: Sequence[int],
+        dtype: DTypeLike,
+        scale: float | np.ndarray | None = None,
+    ) -> Tensor:
+        tensor = self.named(self.tensor(shape, dtype, scale), name)
         self.record.inputs.append(tensor.index)
         return tensor
 

@@ -178,7 +178,7 @@ def sorted_table(mapping: dict[int, int]) -> tuple[np.ndarray, np.ndarray]:
 
 
 def update_slice(x: Tensor, update: Tensor, start: Tensor) -> Tensor:
-    return x.graph.op("DYNAMIC_UPDATE_SLICE", [x, update, start], x.shape, x.dtype)
+    return x.graph.op("DYNAMIC_UPDATE_SLICE", [x, update, start], x.shape, x.dtype, scale=x.scale)
 
 
 def while_loop(
@@ -188,9 +188,9 @@ def while_loop(
     outer = state[0].graph
     test, turn = outer.model.graph(), outer.model.graph()
     for graph, function in ((test, lambda *inputs: [condition(*inputs)]), (turn, body)):
-        for result in function(*(graph.input("", x.shape, x.dtype) for x in state)):
+        for result in function(*(graph.input("", x.shape, x.dtype, x.scale) for x in state)):
             graph.output("", result)
-    final = [outer.tensor(x.shape, x.dtype) for x in state]
+    final = [outer.tensor(x.shape, x.dtype, x.scale) for x in state]
     table = options("While", condSubgraphIndex=test.index, bodySubgraphIndex=turn.index)
     outer.emit("WHILE", state, final, table)
     return final

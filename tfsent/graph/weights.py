@@ -1,6 +1,6 @@
 """Weight matrices in the file: how they are stored, multiplied and looked up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -11,7 +11,7 @@ from tfsent.graph.builder import Graph, Tensor, options
 
 Precision = Literal["float32", "float16", "int8"]
 INT8_STEPS = 127
-_ASYMMETRIC_HYBRID_VERSION = 9
+_ASYMMETRIC_HYBRID_VERSION, _HYBRID_CONVOLUTION_VERSION = 9, 2
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,11 @@ class Matrix:
     def tensor(self, graph: Graph) -> Tensor:
         return graph.named(graph.constant(self.values, scale=self.scale), self.name)
 
+    def operand(self, graph: Graph) -> Tensor:
+        """As a product takes it. Int8 has kernels of its own, and float16 has none."""
+        stored = self.tensor(graph)
+        return stored if stored.dtype == np.int8 else to_float(stored)
+
 
 def to_float(x: Tensor) -> Tensor:
     return x if x.dtype == np.float32 else x.graph.op("DEQUANTIZE", [x], x.shape, np.float32)
@@ -53,7 +58,7 @@ def dense(x: Tensor, matrix: Matrix, bias: np.ndarray | None = None, relu: bool 
     """
     graph, hybrid = x.graph, matrix.values.dtype == np.int8
     outputs, inputs = matrix.values.shape
-    weights = matrix.tensor(graph) if hybrid else to_float(matrix.tensor(graph))
+    weights = matrix.operand(graph)
     offsets = graph.constant(np.zeros(outputs) if bias is None else bias, np.float32)
     table = options(
         "FullyConnected",
@@ -69,3 +74,32 @@ def dense(x: Tensor, matrix: Matrix, bias: np.ndarray | None = None, relu: bool 
         table,
         version=_ASYMMETRIC_HYBRID_VERSION if hybrid else 1,
     )
+
+
+def convolve(x: Tensor, matrix: Matrix, bias: np.ndarray, relu: bool = False) -> Tensor:
+    """`matrix` times each run of neighbours in `x`, which is [texts, positions, size].
+
+    With int8 weights the kernel quantizes each text by itself, so texts never interact.
+    """
+    graph, (texts, positions, size) = x.graph, x.shape
+    filters = replace(matrix, values=matrix.values.reshape(len(bias), 1, -1, size))
+    table = options(
+        "Conv2D",
+        padding=schema.Padding.VALID,
+        strideW=1,
+        strideH=1,
+        fusedActivationFunction=schema.ActivationFunctionType.RELU if relu else 0,
+    )
+    features = graph.op(
+        "CONV_2D",
+        [
+            ops.reshape(x, texts, 1, -1, size),
+            filters.operand(graph),
+            graph.constant(bias, np.float32),
+        ],
+        [texts, 1, positions - filters.values.shape[2] + 1, len(bias)],
+        np.float32,
+        table,
+        version=_HYBRID_CONVOLUTION_VERSION if matrix.values.dtype == np.int8 else 1,
+    )
+    return ops.reshape(features, texts, -1, len(bias))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tfsent.graph.ops import sorted_table
-from tfsent.text.lexicon import FIRST_ID, PADDING, UNKNOWN, Lexicon, split_units
+from tfsent.text.lexicon import FIRST_ID, LONGEST_WORD, PADDING, UNKNOWN, Lexicon, split_units
 
 INVISIBLE, OTHER, SPACE, FIRST_LETTER = range(4)
 """The classes of code points. Each letter of the alphabet has a class of its own."""
@@ -35,8 +35,8 @@ class Tables:
     hashes: np.ndarray
     """By the same pair: what a letter adds to its run's hash."""
     unit_count: int
-    edges: Mapping
-    """The trie of words: node times `unit_count` plus unit, to node. A word's node is its id."""
+    edges: list[Mapping]
+    """The trie, by depth: node times `unit_count` plus unit, to node. A word's node is its id."""
     scores: np.ndarray
     """The log probability of each node."""
     keeps_word: np.ndarray | None
@@ -66,7 +66,7 @@ class Tables:
             starts_unit=starts_unit.ravel(),
             hashes=hashes.ravel(),
             unit_count=unit_count,
-            edges=sorted_table(edges),
+            edges=list(map(sorted_table, edges)),
             scores=np.pad(log_probabilities(lexicon), (0, nodes), constant_values=_NOT_A_WORD),
             keeps_word=keeps_word if lexicon.stop_words else None,
         )
@@ -109,13 +109,14 @@ def _unit_keys(lexicon: Lexicon, letters: dict[str, int], hashes: np.ndarray) ->
     return keys
 
 
-def _trie(lexicon: Lexicon, unit_count: int) -> tuple[dict[int, int], int]:
+def _trie(lexicon: Lexicon, unit_count: int) -> tuple[list[dict[int, int]], int]:
     """The edges, and how many nodes are only the beginning of a word."""
-    nodes, edges = dict(lexicon.ids), {}
+    nodes = dict(lexicon.ids)
+    edges: list[dict[int, int]] = [{} for _ in range(1, LONGEST_WORD)]
     for word in lexicon.words:
         prefix, *rest = split_units(word)
-        for unit in rest:
+        for depth, unit in enumerate(rest):
             key = nodes[prefix] * unit_count + nodes[unit]
             prefix += unit
-            edges[key] = nodes.setdefault(prefix, FIRST_ID + len(nodes))
+            edges[depth][key] = nodes.setdefault(prefix, FIRST_ID + len(nodes))
     return edges, len(nodes) - len(lexicon.ids)

@@ -82,9 +82,9 @@ def read_units(codepoints: Tensor, tables: Tables, layout: Layout) -> Units:
 def read_words(units: Tensor, tables: Tables, layout: Layout) -> Words:
     """Cut units into words along jieba's most probable route."""
     nodes = [layout.ahead(units, 0)]
-    for depth in range(1, LONGEST_WORD):
+    for depth, edges in enumerate(tables.edges, 1):
         keys = nodes[-1] * tables.unit_count + layout.ahead(units, depth)
-        nodes.append(ops.lookup(tables.edges, keys))
+        nodes.append(ops.lookup(edges, keys))
     # Longest first, since jieba gives a tie to the longer word and argmax to the first.
     candidates = ops.concat(nodes[::-1])
     scores = ops.reshape(
