@@ -41,7 +41,9 @@ class Engine:
     def runner(self, name: str) -> Runner:
         """A function from a signature's inputs to its outputs, each in the file's order."""
         if name not in self._runners:
-            self._runners[name] = self._bind(name)
+            self._runners[name] = runner = self._bind(name)
+            # The native side reads the model's bytes in place, and only this keeps them alive.
+            vars(runner)["interpreter"] = self._interpreter
         return self._runners[name]
 
     def _bind(self, name: str) -> Runner:
