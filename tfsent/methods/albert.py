@@ -27,7 +27,7 @@ from tfsent.training.trainer import Trainer
 
 ARCH = "albert-bigru"
 _HEAD = ("narrow", "forward", "backward", "relevance", "attention", "classifier")
-_FINE_TUNING_RATES = {"segments": 5.0} | dict.fromkeys(_HEAD, 25.0)
+_FINE_TUNING_RATES = {"segments": 5.0} | dict.fromkeys(_HEAD, 17.0)
 _FROZEN = ("pieces", "positions")
 _COMPRESSION_RATE = 0.2
 _LEAST_STEPS, _MOST_EPOCHS = 500, 8

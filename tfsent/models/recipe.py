@@ -80,8 +80,8 @@ _SENTENCE_PRESETS: dict[str, dict[str, Any]] = {
         "filters": 256,
         "dense": 256,
         "most_words": 20_000,
-        "dropout": 0.3,
-        "epochs": 4,
+        "dropout": 0.5,
+        "epochs": 8,
         "learning_rate": 2e-3,
     },
 }
