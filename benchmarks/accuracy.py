@@ -2,14 +2,15 @@
 
 import argparse
 import json
-from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import tfsent
-from benchmarks.common import SETS, FastText, median_call_us, multiply_adds, print_table
+from benchmarks.common import SETS, median_call_us, multiply_adds, print_table
+from benchmarks.peers import FastText, LinearSvm, SnowNlp
+from benchmarks.plot import Standing, draw
 from tfsent.data import Dataset, ReadOptions, read_dataset
 from tfsent.evaluation.descriptions import size_text
 
@@ -82,27 +83,31 @@ class Benchmark:
         )
 
     def clean(self) -> None:
-        splits = [
-            [
-                read_dataset(self.data / "sentence" / name / f"{part}.csv")
-                for part in ("train", "test")
-            ]
-            for name in SETS
+        trains, tests = (
+            [read_dataset(self.data / "sentence" / name / f"{part}.csv") for name in SETS]
+            for part in ("train", "test")
+        )
+        small = tfsent.convert(None, self.work / "small.tflite", int8=True, max_size="500KB").path
+        standings = [
+            _our_standing("tfsent", tfsent.load(), tests),
+            _our_standing("tfsent, --max-size", tfsent.load(small), tests),
+            _standing("linear SVM", list(map(LinearSvm, trains)), tests),
+            _standing("fastText", list(map(FastText, trains)), tests),
+            _standing("SnowNLP", [SnowNlp()] * len(SETS), tests),
         ]
-        bundled = [tfsent.evaluate(test) for _, test in splits]
-        rows = {
-            name: [
-                100 * np.mean(answer(train, test.texts) == test.classes) for train, test in splits
-            ]
-            for name, answer in _peers()
-        }
-        rows["bundled model"] = [100 * (each.polar_accuracy or 0) for each in bundled]
-        rows["its share called neutral"] = [100 * (each.neutral_share or 0) for each in bundled]
-        rows["its calibration error × 100"] = [100 * each.calibration_error for each in bundled]
-        table = [
-            [name, *(f"{x:.1f}" for x in row), f"{np.mean(row):.2f}"] for name, row in rows.items()
+        rows = [
+            [of.name, *_by_set(of.accuracies), f"{of.latency_us:,.0f}", size_text(of.size)]
+            for of in standings
         ]
-        print_table(["test accuracy, %", *SETS, "mean"], table)
+        print_table(["test accuracy, %", *SETS, "mean", "µs", "size"], rows)
+        draw(standings, self.work / "accuracy.svg")
+
+        bundled = [tfsent.evaluate(test) for test in tests]
+        rows = [
+            ["called neutral", *_by_set([100 * (each.neutral_share or 0) for each in bundled])],
+            ["calibration error", *_by_set([100 * each.calibration_error for each in bundled])],
+        ]
+        print_table(["bundled model, %", *SETS, "mean"], rows)
         neutral = tfsent.evaluate(self.data / "general/dev.csv").per_class["neutral"].recall
         print(f"Neutral rows of general/dev.csv called neutral: {neutral:.1%}")
         cases = tfsent.evaluate(self.data / "behaviour.csv")
@@ -127,36 +132,35 @@ class Benchmark:
             rows.append([name, f"{100 * tfsent.evaluate(held_out, file).accuracy:.1f}"])
         print_table(["default `train` on", "test accuracy, %"], rows)
 
-    def budget(self) -> None:
-        file = tfsent.convert(None, self.work / "small.tflite", int8=True, max_size="500KB")
-        tests = [self.data / "sentence" / name / "test.csv" for name in SETS]
-        whole, small = (
-            100 * np.mean([tfsent.evaluate(test, model).polar_accuracy or 0 for test in tests])
-            for model in (None, file.path)
-        )
-        print(f"Bundled model in {file.size:,} bytes: {small:.2f}% against {whole:.2f}%\n")
 
-
-def _peers() -> Iterator[tuple[str, Callable[[Dataset, list[str]], np.ndarray]]]:
-    from sklearn.feature_extraction.text import TfidfVectorizer
-    from sklearn.pipeline import make_pipeline
-    from sklearn.svm import LinearSVC
-    from snownlp import SnowNLP
-
-    def svm(train: Dataset, texts: list[str]) -> np.ndarray:
-        grams = TfidfVectorizer(analyzer="char", ngram_range=(1, 3), sublinear_tf=True)
-        return make_pipeline(grams, LinearSVC()).fit(train.texts, train.classes).predict(texts)
-
-    yield (
-        "SnowNLP, as shipped",
-        lambda _, texts: np.array([SnowNLP(t).sentiments > 0.5 for t in texts]),
+def _our_standing(name: str, model: tfsent.Classifier, tests: list[Dataset]) -> Standing:
+    accuracies = [100 * (tfsent.evaluate(test, model).polar_accuracy or 0) for test in tests]
+    return Standing(
+        name, accuracies, _latency([model.predict] * len(tests), tests), len(model.content)
     )
-    yield "fastText, per set", lambda train, texts: np.array(list(map(FastText(train), texts)))
-    yield "linear SVM, per set", svm
+
+
+def _standing(name: str, peers: list[Any], tests: list[Dataset]) -> Standing:
+    accuracies = [
+        100 * np.mean(np.array(list(map(peer, test.texts))) == test.classes)
+        for peer, test in zip(peers, tests, strict=True)
+    ]
+    size = int(np.mean([peer.size for peer in peers]))
+    return Standing(name, accuracies, _latency(peers, tests), size)
+
+
+def _latency(calls: list[Any], tests: list[Dataset]) -> float:
+    """The mean over the sets of the median call."""
+    samples = (test.texts[:: len(test) // 200] for test in tests)
+    return float(np.mean(list(map(median_call_us, calls, samples))))
+
+
+def _by_set(values: list[float]) -> list[str]:
+    return [*(f"{value:.1f}" for value in values), f"{np.mean(values):.2f}"]
 
 
 def main() -> None:
-    parts = ["clean", "fine_tuning", "budget", "table2", "widths", "costs"]
+    parts = ["clean", "fine_tuning", "table2", "widths", "costs"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)

@@ -1,14 +1,11 @@
-"""What the benchmarks share: timing beside a peer, fastText, and Markdown tables."""
+"""What the benchmarks share: timing beside a peer, counting work, and Markdown tables."""
 
-import tempfile
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from tfsent.data import Dataset
 from tfsent.training.run import Run
 
 SETS = ("nlpcc2013", "nlpcc2014", "covid", "tsbh", "tmall", "waimai")
@@ -61,32 +58,3 @@ def multiply_adds(run: Run, texts: list[str]) -> float:
         for name, values in run.weights.items()
         if name.endswith("kernel")
     )
-
-
-class FastText:
-    """On characters and their bigrams."""
-
-    def __init__(self, train: Dataset) -> None:
-        import fasttext
-
-        rows = zip(train.texts, train.classes, strict=True)
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "train.txt")
-            path.write_text("".join(f"__label__{c} {_spaced(t)}\n" for t, c in rows), "utf-8")
-            self._model = fasttext.train_supervised(
-                str(path),
-                wordNgrams=2,
-                epoch=25,
-                lr=0.5,
-                dim=32,
-                bucket=500_000,
-                thread=1,
-                verbose=0,
-            )
-
-    def __call__(self, text: str) -> int:
-        return int(self._model.predict(_spaced(text))[0][0].removeprefix("__label__"))
-
-
-def _spaced(text: str) -> str:
-    return " ".join("".join(text.split()))

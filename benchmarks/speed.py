@@ -14,7 +14,6 @@ import numpy as np
 
 import tfsent
 from benchmarks.common import (
-    FastText,
     interleaved,
     median_call_us,
     print_table,
@@ -23,6 +22,7 @@ from benchmarks.common import (
 )
 from benchmarks.floor import floor_rows
 from benchmarks.java import java_median_us
+from benchmarks.peers import FastText, SnowNlp
 from benchmarks.stock import StockClassifier, StockTokenizer, stock_file, stock_model
 from tfsent.converters.export import export
 from tfsent.data import Dataset, read_dataset
@@ -76,15 +76,13 @@ class Benchmark:
         return stock_file()
 
     def latency(self) -> Iterator[Row]:
-        from snownlp import SnowNLP
-
         for corpus in CORPORA:
             train, texts = self.read(corpus, "train"), self.texts(corpus, TIMED_TEXTS)
             calls = {
                 "bundled": tfsent.load().predict,
                 "paper": Classifier(export(untrained("paper", train), "int8")).predict,
                 "stock recipe": StockClassifier(self.stock, StockTokenizer(train.texts)),
-                "SnowNLP": lambda text: SnowNLP(text).sentiments,
+                "SnowNLP": SnowNlp(),
                 "fastText": FastText(train),
             }
             peers = {name: partial(median_call_us, call, texts) for name, call in calls.items()}

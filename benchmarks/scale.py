@@ -1,0 +1,59 @@
+"""Time and peak memory of whole commands as their input grows."""
+
+import argparse
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from itertools import cycle, islice
+from pathlib import Path
+
+from benchmarks.common import print_table
+from tfsent.data import read_dataset
+
+
+def _cost(*arguments: object) -> list[str]:
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "tfsent", *map(str, arguments)]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"Failed: {command}")
+    return [f"{time.perf_counter() - start:.1f}", f"{usage.ru_maxrss / 1e3:,.0f}"]
+
+
+def _rows(data: Path, work: Path) -> Iterator[list[str]]:
+    def repeated(corpus: str, count: int) -> Path:
+        dataset = read_dataset(data / "sentence" / corpus / "train.csv")
+        rows = islice(cycle(zip(dataset.texts, dataset.classes, strict=True)), count)
+        with (path := work / "in.csv").open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(["id", "text", "label"])
+            writer.writerows((index, *row) for index, row in enumerate(rows))
+        return path
+
+    for count, suffix in ((10**5, "csv"), (10**6, "csv"), (10**6, "jsonl"), (10**6, "xlsx")):
+        cost = _cost("predict", "--input", repeated("waimai", count), "-o", work / f"out.{suffix}")
+        yield [f"`predict`, {count:,} waimai rows to {suffix}", *cost]
+    tmall = read_dataset(data / "sentence/tmall/train.csv")
+    for millions in (1, 10):
+        text = "".join(islice(cycle("".join("".join(tmall.texts).split())), millions * 10**6))
+        (path := work / "long.txt").write_text(text, "utf-8")
+        yield [f"`predict`, one text of {millions} M characters", *_cost("predict", "-i", path)]
+    for count in (len(tmall), 10 * len(tmall)):
+        cost = _cost("train", repeated("tmall", count), "-o", work / "run")
+        yield [f"`train`, {count:,} tmall rows", *cost]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="holds sentence/")
+    with tempfile.TemporaryDirectory() as work:
+        print_table(["command", "seconds", "peak MB"], _rows(parser.parse_args().data, Path(work)))
+
+
+if __name__ == "__main__":
+    main()
