@@ -1,4 +1,4 @@
-"""Keras's GRU with its gradient written out, which trains about twice as fast on a CPU."""
+"""Keras's GRU with its gradient written out, which takes a fifth off an epoch on a CPU."""
 
 from typing import Any
 
