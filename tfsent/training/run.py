@@ -12,7 +12,7 @@ import numpy as np
 from tfsent.data import Dataset
 from tfsent.models.recipe import Recipe
 from tfsent.models.weights import Weights, is_matrix, write_weights
-from tfsent.runtime.classifier import check_aspects
+from tfsent.runtime.classifier import checked_rows
 from tfsent.runtime.windows import combine, halve, score_in_windows
 from tfsent.text.pair_tokenizers import PieceTokenizer
 from tfsent.training.architectures import Encoder, build_model
@@ -40,6 +40,8 @@ class Run:
         from tfsent.models.backend import keras
 
         keras.utils.set_random_seed(self.recipe.seed)
+        # TensorFlow orders its sums by op name, so the same model needs the same names.
+        keras.backend.reset_uids()
         model = build_model(self.recipe, self.encoder, self.labels)
         write_weights(model, self.weights)
         return model
@@ -48,7 +50,7 @@ class Run:
         self, texts: Sequence[str], aspects: Sequence[str] | None = None
     ) -> np.ndarray:
         """What Keras answers, read in the same windows as a model file reads them."""
-        check_aspects(self.recipe.task == "aspect", len(texts), aspects)
+        texts, aspects = checked_rows(self.recipe.task == "aspect", texts, aspects)
         return score_in_windows(self._score_windows, self.labels, texts, aspects)
 
     def _score_windows(self, texts: Sequence[str], aspects: Sequence[str] | None) -> np.ndarray:
