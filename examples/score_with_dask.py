@@ -11,7 +11,7 @@ import tfsent
 
 
 def score(rows: pd.DataFrame, model: tfsent.Classifier) -> pd.DataFrame:
-    scores = model.probabilities(rows["text"].tolist())
+    scores = model.probabilities(rows["text"].fillna(""))
     columns = {f"p_{label}": scores[:, at] for at, label in enumerate(model.labels)}
     return rows.assign(predicted_label=[model.labels[at] for at in scores.argmax(1)], **columns)
 

@@ -4,6 +4,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -73,13 +74,21 @@ def test_threads_and_processes_share_one_classifier(bundled):
 
 def test_the_bundled_model_reads_the_kinds_that_trip_other_tools(bundled):
     cases = Path(__file__).parents[1] / "scripts" / "bundled" / "cases.csv"
-    assert tfsent.evaluate(cases, bundled).accuracy >= 0.88
+    assert tfsent.evaluate(cases, bundled).accuracy >= 0.9
 
 
 @pytest.mark.parametrize("given", [None, 7, b"bytes", ["很好", float("nan")]])
 def test_refuses_what_is_not_text(bundled, given):
     with pytest.raises(TfsentError, match="string"):
         bundled.predict(given)
+    with pytest.raises(TfsentError, match="string"):
+        bundled.probabilities(given)
+
+
+def test_a_series_is_read_in_its_own_order(bundled):
+    texts = ["非常满意", "太差了"]
+    series = pd.Series(texts, index=[1, 0])
+    assert np.array_equal(bundled.probabilities(series), bundled.probabilities(texts))
 
 
 def test_a_sentence_model_refuses_an_aspect(bundled):

@@ -19,6 +19,11 @@ def cut(tokenizer, text, what="words"):
     return [tokenizer.lexicon.entries[row] for row in tokenizer.encode([text])[what][0]]
 
 
+def score(tokenizer, words):
+    ids = [tokenizer.lexicon.ids[word] for word in words]
+    return log_probabilities(tokenizer.lexicon)[ids].sum()
+
+
 def jieba_with(lexicon):
     """Jieba itself, with the lexicon's frequencies as its dictionary."""
     scores = log_probabilities(lexicon) / STEPS_PER_NAT
@@ -52,16 +57,18 @@ def test_cuts_reviews_as_jieba_does(tokenizer):
         for text in read_texts(SAMPLE)
     ]
     assert sum(len(word) > 1 for text in texts for word in cut(tokenizer, text)) > 1000
-    assert [cut(tokenizer, text) for text in texts] == [jieba.lcut(t, HMM=False) for t in texts]
+    routes = [(cut(tokenizer, text), jieba.lcut(text, HMM=False)) for text in texts]
+    # Jieba settles an exact tie by rounding error.
+    ties = [(ours, theirs) for ours, theirs in routes if ours != theirs]
+    assert len(ties) <= 2 and all(score(tokenizer, a) == score(tokenizer, b) for a, b in ties)
 
 
 @given(st.integers(0, 512).flatmap(lambda n: st.text("甲乙丙", min_size=n, max_size=n)))
 def test_finds_a_route_as_probable_as_jiebas(tangled, text):
     tokenizer, jieba = tangled
-    scores, ids = log_probabilities(tokenizer.lexicon).tolist(), tokenizer.lexicon.ids
     ours, theirs = cut(tokenizer, text), jieba.lcut(text, HMM=False)
     assert "".join(ours) == text
-    assert sum(scores[ids[word]] for word in ours) == sum(scores[ids[word]] for word in theirs)
+    assert score(tokenizer, ours) == score(tokenizer, theirs)
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ class Classifier:
         self, texts: Sequence[str], aspects: Sequence[str] | None = None
     ) -> np.ndarray:
         """float32[texts, labels], with the columns in the order of `labels`."""
-        check_aspects(bool(self.info.aspect_length), len(texts), aspects)
+        texts, aspects = checked_rows(bool(self.info.aspect_length), texts, aspects)
         width = self.info.lengths[-1]
         return windows.score_in_windows(self._score_windows, self.labels, texts, aspects, width)
 
@@ -87,12 +87,7 @@ class Classifier:
             self._idle.append(engine)
 
     def _predict_many(self, given: Iterable[str], aspect: Any) -> Predictions:
-        if not isinstance(given, Iterable) or isinstance(given, bytes):
-            raise TfsentError(f"Give a string or a list of strings, not {type(given).__name__}.")
-        texts = list(given)
-        if not all(issubclass(kind, str) for kind in set(map(type, texts))):
-            row = next(row for row, text in enumerate(texts) if not isinstance(text, str))
-            raise TfsentError(f"Text {row} is {texts[row]!r:.40}. Give a string, empty if need be.")
+        texts = _listed(given, "Text")
         if aspect is None and self.info.aspect_length:
             return Predictions(map(self.predict, texts))
         aspects = [aspect] * len(texts) if isinstance(aspect, str) else aspect
@@ -193,6 +188,12 @@ def load(path: PathLike | None = None, threads: int | None = None) -> Classifier
         raise TfsentError(f"Cannot read {file}: {error.strerror}. Check the path.") from error
 
 
+def checked_rows(per_aspect: bool, texts: Any, aspects: Any) -> tuple[list[str], list[str] | None]:
+    texts, aspects = _listed(texts, "Text"), None if aspects is None else _listed(aspects, "Aspect")
+    check_aspects(per_aspect, len(texts), aspects)
+    return texts, aspects
+
+
 def check_aspects(wanted: bool, count: int, aspects: Sequence[str] | None) -> None:
     if aspects is None and wanted:
         raise TfsentError("This model answers per aspect. Name one with --aspect (`aspect=`).")
@@ -203,6 +204,17 @@ def check_aspects(wanted: bool, count: int, aspects: Sequence[str] | None) -> No
         )
     if aspects is not None and len(aspects) != count:
         raise TfsentError(f"There are {count} texts and {len(aspects)} aspects. Give one each.")
+
+
+def _listed(given: Any, kind: str) -> list[str]:
+    """A plain list, since a pandas Series is indexed by its labels rather than by position."""
+    if not isinstance(given, Iterable) or isinstance(given, str | bytes):
+        raise TfsentError(f"Give a list of strings, not {type(given).__name__}.")
+    listed = list(given)
+    if not all(issubclass(each, str) for each in set(map(type, listed))):
+        row = next(row for row, text in enumerate(listed) if not isinstance(text, str))
+        raise TfsentError(f"{kind} {row} is {listed[row]!r:.40}. Give a string, empty if need be.")
+    return listed
 
 
 def _core_count() -> int:
