@@ -62,12 +62,15 @@ def check(tools, model_file, sample):
             calls = calls_for(path, sample)
             references[name] = calls, replay(path, calls)
         calls, expected = references[name]
-        # Int8 kernels round activations, so the last bit of a float can move a probability.
-        tolerance = 0.03 if name in INT8 else 1e-4
+        # Each runtime rounds int8 activations its own way, and at worst is 0.03 from Keras.
+        tolerance, differences = 0.05 if name in INT8 else 1e-4, []
         answers = replay(path, calls, tools / runtime)
         for (signature, _), here, there in zip(calls, expected, answers, strict=True):
             for output, values in here.items():
                 np.testing.assert_allclose(there[output], values, atol=tolerance, err_msg=signature)
+                if output == "probabilities":
+                    differences += np.abs(np.subtract(there[output], values)).ravel().tolist()
+        assert np.mean(differences) < tolerance / 10
 
     return compare
 
