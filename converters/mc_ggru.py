@@ -58,7 +58,7 @@ class McGgruGraph:
         halves = []
         if self.gru:
             words = read_words(units, self.tables, layout).ids
-            gated = self._dense(self._gated_sum(words, layout)[0], "word_dense", relu=True)
+            gated = self._word_dense(self._gated_sum(words, layout)[0])
             halves.append(graph.named(gated, STAGE_PREFIX + "word GRU"))
         if self.recipe.arch != "ggru":
             peaks = self._dense(self._peaks(units, layout), "char_dense")
@@ -77,8 +77,16 @@ class McGgruGraph:
         gates = ops.reshape(self._gated_sum(words.ids, layout)[1], -1)
         graph.output("gates", ops.gather(ops.pad(gates, 1, 0), words.slots_of(units, layout)))
 
-    def _dense(self, x: Tensor, layer: str, relu: bool = False) -> Tensor:
-        return dense(x, self.matrices[layer], self.weights.get(f"{layer}/bias"), relu)
+    def _dense(self, x: Tensor, layer: str) -> Tensor:
+        return dense(x, self.matrices[layer], self.weights.get(f"{layer}/bias"))
+
+    def _word_dense(self, sums: Tensor) -> Tensor:
+        """The states' sum dwarfs the embeddings', so each gets its own row and int8 range."""
+        rows, size = sums.shape
+        is_state = np.arange(size) < self.recipe.hidden
+        apart = ops.reshape(sums, rows, 1, size) * np.stack([is_state, ~is_state])
+        parts = dense(apart, self.matrices["word_dense"], self.weights["word_dense/bias"] / 2)
+        return ops.maximum(ops.reduce("SUM", ops.reshape(parts, rows, 2, -1), axis=1), 0)
 
     def _gated_sum(self, words: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:
         """Equation 3, and the gates."""

@@ -51,7 +51,7 @@ def embed(table: Matrix, ids: Tensor) -> Tensor:
     return to_float(ids.graph.op("BITCAST", [bits], bits.shape, np.float16))
 
 
-def dense(x: Tensor, matrix: Matrix, bias: np.ndarray | None = None, relu: bool = False) -> Tensor:
+def dense(x: Tensor, matrix: Matrix, bias: np.ndarray | None = None) -> Tensor:
     """`x @ matrix.T + bias` as [rows, outputs]; the leading axes of `x` are flattened.
 
     With int8 weights the kernel quantizes each row of `x` by itself, so rows never interact.
@@ -60,11 +60,7 @@ def dense(x: Tensor, matrix: Matrix, bias: np.ndarray | None = None, relu: bool 
     outputs, inputs = matrix.values.shape
     weights = matrix.operand(graph)
     offsets = graph.constant(np.zeros(outputs) if bias is None else bias, np.float32)
-    table = options(
-        "FullyConnected",
-        asymmetricQuantizeInputs=hybrid,
-        fusedActivationFunction=schema.ActivationFunctionType.RELU if relu else 0,
-    )
+    table = options("FullyConnected", asymmetricQuantizeInputs=hybrid)
     rows = ops.reshape(x, -1, inputs)
     return graph.op(
         "FULLY_CONNECTED",
