@@ -1,7 +1,5 @@
 import csv
-import sys
 from itertools import product
-from pathlib import Path
 
 import pytest
 
@@ -9,10 +7,9 @@ from tfsent.data import read_dataset
 from tfsent.errors import TfsentError
 
 pytest.importorskip("jieba")
-sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from scripts.teacher.command import label  # noqa: E402
-from scripts.teacher.texts import (  # noqa: E402
+from scripts.teacher.command import label
+from scripts.teacher.texts import (
     LONGEST,
     NEGATORS,
     Cutter,

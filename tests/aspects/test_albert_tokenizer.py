@@ -1,8 +1,8 @@
 import random
-import unicodedata
 
 import pytest
 
+from benchmarks.stock_albert import reference_ids
 from tfsent.hub import model_file
 from tfsent.text import roles
 from tfsent.text.pair_tokenizers import PieceTokenizer
@@ -28,19 +28,6 @@ def tokenizer():
     return PieceTokenizer(Pieces.load(model_file("albert/albert-base-v2", "spiece.model")))
 
 
-def reference(sp, text):
-    """ALBERT's published preprocessing, and then SentencePiece."""
-    text = " ".join(text.split()).replace("``", '"').replace("''", '"')
-    text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    pieces = []
-    for piece in sp.encode(text.lower(), out_type=str):
-        if piece.endswith(",") and piece[-2:-1].isdigit():
-            pieces += [*sp.encode(piece[:-1].replace("▁", ""), out_type=str), ","]
-        else:
-            pieces.append(piece)
-    return [sp.piece_to_id(piece) for piece in pieces]
-
-
 def test_ids_are_sentencepieces(tokenizer):
     sp, rng = tokenizer.pieces.processor, random.Random(0)
     made_up = [sp.decode([rng.randrange(13, 30_000) for _ in range(12)]) for _ in range(300)]
@@ -49,7 +36,7 @@ def test_ids_are_sentencepieces(tokenizer):
     for text, aspect, ids in zip(
         texts, aspects, tokenizer.encode(texts, aspects)["ids"], strict=True
     ):
-        assert ids.tolist() == [2, *reference(sp, text), 3, *reference(sp, aspect), 3], text
+        assert ids.tolist() == [2, *reference_ids(sp, text), 3, *reference_ids(sp, aspect), 3], text
 
 
 def test_roles_mark_the_aspect_in_the_text(tokenizer):
