@@ -29,7 +29,7 @@ ASPECT_PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     "albert-bigru": {
         "small": _ALBERT | _STUDENT,
         # Its passes come from ALBERT's own configuration.
-        "paper": _ALBERT | {"epochs": 4, "learning_rate": 3e-5, "sparsity": 0, "qat_epochs": 0.15},
+        "paper": _ALBERT | {"epochs": 4, "learning_rate": 2e-5, "sparsity": 0, "qat_epochs": 0.15},
     },
     "light-bigru": {"small": _LIGHT, "paper": _LIGHT | {"hidden": 128}},
 }
