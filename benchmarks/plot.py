@@ -27,10 +27,11 @@ def draw(standings: list[Standing], path: Path) -> None:
     for each in standings:
         place, area = (each.latency_us, each.accuracy), 30 * (each.size / 1e6) ** 0.7
         axes.scatter(*place, area, "C0" if each.name.startswith("tfsent") else "0.6")
-        below = each.size < 10**6
-        offset = (5 + area**0.5 / 2, -9 if below else 0)
+        # The first two nearly coincide, so their labels take a side each.
+        side, align = (-1, "right") if each is standings[0] else (1, "left")
+        offset = (side * (5 + area**0.5 / 2), 0)
         label = f"{each.name}: {size_text(each.size)}"
-        axes.annotate(label, place, offset, textcoords="offset points", va="center")
+        axes.annotate(label, place, offset, textcoords="offset points", va="center", ha=align)
     axes.set(xscale="log", xlim=(2, 2e5), xlabel="µs a text, one thread (dots grow with size)")
     axes.set_ylabel("mean test accuracy, six sets, %")
     axes.margins(y=0.1)
