@@ -91,46 +91,43 @@ class McGgruGraph:
     def _gated_sum(self, words: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:
         """Equation 3, and the gates."""
         assert self.gru
-        grid = (layout.length, layout.rows)
+        grid = (layout.length, layout.rows) if layout.rows > 1 else (layout.length,)
         is_word = ops.reshape(ops.minimum(words, 1), *grid)
-        counts = ops.maximum(ops.reduce("SUM", is_word, axis=0), 1)
+        counts = ops.maximum(ops.reduce("SUM", is_word, axis=0, keep=layout.rows == 1), 1)
         steps = counts if layout.rows == 1 else ops.reduce("REDUCE_MAX", counts, 0, keep=True)
-        embedded = embed(self.table, ops.transpose(ops.reshape(words, *grid), 1, 0))
-        projected = ops.transpose(convolve(embedded, self.gru.kernel, self.gru.input_bias), 1, 0, 2)
-        states = run_gru(self.gru, ops.reshape(projected, layout.size, -1), steps, layout)
+        embedded = embed(self.table, words)
+        states = run_gru(self.gru, self.gru.project(embedded), steps, layout)
 
         last = (counts if layout.rows == 1 else counts * layout.rows) + np.arange(-layout.rows, 0)
         query = self._dense(ops.gather(states, last), "gate")
         mask = ops.reshape(ops.cast(is_word, np.float32), *grid, 1)
         states = ops.reshape(states, *grid, -1) * mask
-        gates = ops.sigmoid(ops.reduce("SUM", states * query, axis=2, keep=True))
-        gated = ops.transpose(embedded, 1, 0, 2) * gates
-        sums = ops.concat([ops.reduce("SUM", x, axis=0) for x in (states, gated)], axis=1)
+        gates = ops.sigmoid(ops.reduce("SUM", states * query, axis=-1, keep=True))
+        gated = ops.reshape(embedded, *grid, -1) * gates
+        sums = [ops.reduce("SUM", x, axis=0, keep=layout.rows == 1) for x in (states, gated)]
         scale = ops.unary("RSQRT", ops.reshape(ops.cast(counts, np.float32), -1, 1))
-        return sums * scale, gates
+        return ops.concat(sums, axis=1) * scale, gates
 
     def _peaks(self, units: Tensor, layout: Layout) -> Tensor:
         """Equations 5 to 7."""
-        by_text = ops.transpose(ops.reshape(units, -1, layout.rows), 1, 0)
+        by_text = ops.transpose(ops.reshape(units, -1, 1, layout.rows), 2, 1, 0)
         if (beyond := max(self.recipe.widths) - LONGEST_WORD) > 0:
-            by_text = ops.pad(by_text, 0, beyond, axis=1)
+            by_text = ops.pad(by_text, 0, beyond, axis=2)
         embedded = embed(self.table, by_text)
-        is_unit = ops.cast(ops.minimum(ops.take(by_text, 0, layout.length, axis=1), 1), np.float32)
+        is_unit = ops.cast(ops.minimum(ops.take(by_text, 0, layout.length, axis=2), 1), np.float32)
         mask, peaks = ops.reshape(is_unit, *is_unit.shape, 1), []
         for width in self.recipe.widths:
-            layer, read = f"conv_{width}", ops.take(embedded, 0, layout.length + width - 1, axis=1)
-            features = convolve(
-                read, self.matrices[layer], self.weights[f"{layer}/bias"], relu=True
-            )
-            peaks.append(ops.reduce("REDUCE_MAX", features * mask, axis=1))
-        return ops.concat(peaks, axis=1)
+            layer, read = f"conv_{width}", ops.take(embedded, 0, layout.length + width - 1, axis=2)
+            features = convolve(read, self.matrices[layer], self.weights[f"{layer}/bias"])
+            peaks.append(ops.reduce("REDUCE_MAX", features * mask, axis=2))
+        return ops.concat(peaks, axis=2)
 
 
 def abstain(logits: Tensor, units: Tensor, labels: Sequence[str], layout: Layout) -> Tensor:
-    """The `Abstain` layer, on logits [rows, labels]."""
+    """The `Abstain` layer, on logits [rows, labels]. A select would split XNNPACK's part in two."""
     highest = ops.reduce("REDUCE_MAX", ops.reshape(units, -1, layout.rows, 1), axis=0)
-    unknown = ops.less(highest, UNKNOWN + 1)
-    return ops.select(unknown, logits.graph.constant(abstaining_logits(labels)), logits)
+    unknown = ops.cast(ops.less(highest, UNKNOWN + 1), np.float32)
+    return logits - logits * unknown + unknown * abstaining_logits(labels)
 
 
 def add_sentence_signatures(

@@ -72,30 +72,25 @@ def dense(x: Tensor, matrix: Matrix, bias: np.ndarray | None = None) -> Tensor:
     )
 
 
-def convolve(x: Tensor, matrix: Matrix, bias: np.ndarray, relu: bool = False) -> Tensor:
-    """`matrix` times each run of neighbours in `x`, which is [texts, positions, size].
+def convolve(x: Tensor, matrix: Matrix, bias: np.ndarray) -> Tensor:
+    """The ReLU of `matrix` times each run of neighbours in `x`: [texts, 1, positions, size].
 
     With int8 weights the kernel quantizes each text by itself, so texts never interact.
     """
-    graph, (texts, positions, size) = x.graph, x.shape
+    graph, (texts, _, positions, size) = x.graph, x.shape
     filters = replace(matrix, values=matrix.values.reshape(len(bias), 1, -1, size))
     table = options(
         "Conv2D",
         padding=schema.Padding.VALID,
         strideW=1,
         strideH=1,
-        fusedActivationFunction=schema.ActivationFunctionType.RELU if relu else 0,
+        fusedActivationFunction=schema.ActivationFunctionType.RELU,
     )
-    features = graph.op(
+    return graph.op(
         "CONV_2D",
-        [
-            ops.reshape(x, texts, 1, -1, size),
-            filters.operand(graph),
-            graph.constant(bias, np.float32),
-        ],
+        [x, filters.operand(graph), graph.constant(bias, np.float32)],
         [texts, 1, positions - filters.values.shape[2] + 1, len(bias)],
         np.float32,
         table,
         version=_HYBRID_CONVOLUTION_VERSION if matrix.values.dtype == np.int8 else 1,
     )
-    return ops.reshape(features, texts, -1, len(bias))

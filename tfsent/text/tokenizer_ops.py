@@ -114,9 +114,9 @@ def _best_choices(scores: Tensor, layout: Layout) -> Tensor:
     """
     width, size = LONGEST_WORD, layout.size
     # Both axes run from far to near, as `scores` does: the last row chooses, the others shift.
-    shifts = np.where(np.eye(width - 1, width, 1), 0, -(2.0**22))[..., None]
-    first_rows = ops.reshape(scores * 0, 1, width, size) + shifts
-    spans = ops.concat([first_rows, ops.reshape(scores, 1, width, size)])
+    chooses = (np.arange(width) == width - 1)[:, None, None]
+    shifts = np.where(np.eye(width, k=1)[..., None] + chooses, 0, -(2.0**22))
+    spans = scores * chooses + shifts
     for doubling in range((layout.length - 1).bit_length()):
         step = layout.rows << doubling
         further = ops.pad(ops.take(spans, step, size - step, axis=2), 0, step, axis=2)
