@@ -1,12 +1,12 @@
 import pytest
 
-hub = pytest.importorskip("huggingface_hub")
-
 from tfsent.errors import TfsentError
 from tfsent.hub import model_file
 
 
 def test_a_name_that_cannot_be_fetched_does_not_hide_the_next(tmp_path, monkeypatch):
+    hub = pytest.importorskip("huggingface_hub")
+
     def download(repository, name):
         if name == "vocab.txt":
             raise hub.errors.LocalEntryNotFoundError(name)
