@@ -1,5 +1,6 @@
 import itertools
 import random
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +16,7 @@ from tfsent.models.recipe import PRESETS
 from tfsent.models.weights import is_matrix
 from tfsent.runtime.classifier import Classifier
 from tfsent.training.clauses import clauses_of, joined_clauses
+from tfsent.training.contrasts import with_contrasts
 from tfsent.training.edits import edited
 from tfsent.training.run_folder import load_run
 
@@ -125,3 +127,22 @@ def test_edits_keep_their_aspect_and_follow_the_seed(english_rows):
     assert pairs == edited(data, 200, seed=1) != edited(data, 200, seed=2)
     assert all(aspect in text for text, aspect in pairs)
     assert np.mean([text in data.texts for text, _ in pairs]) < 0.5
+
+
+def test_contrasts_follow_the_rows_and_keep_each_opinion_with_its_aspect(english_rows):
+    unjudged = [("The menu was there", "menu", "neutral")] * 30
+    data = read_dataset(english_rows + unjudged)
+    longer = with_contrasts(data, seed=0)
+    assert longer.texts[: len(data)] == data.texts
+    added = longer.take(range(len(data), len(longer)))
+    for text, aspect, index in zip(added.texts, added.aspects, added.classes, strict=True):
+        (clause,) = (part for part in re.split("[,.;-]| and ", text) if aspect in part)
+        is_praise = "great" in clause or "lovely" in clause
+        assert data.labels[index] == ("positive" if is_praise else "negative")
+    assert 0.3 < np.mean(added.classes[::2] != added.classes[1::2]) < 0.9
+    assert any(re.match(r"(great|lovely) \w+, ", text) for text in added.texts)
+
+
+def test_rows_with_no_short_clause_get_no_contrasts():
+    data = read_dataset([(text, "电池", label) for text, _, label in CHINESE])
+    assert with_contrasts(data, seed=0).texts == data.texts

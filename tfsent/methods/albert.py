@@ -17,6 +17,7 @@ from tfsent.models.balanced import balance
 from tfsent.models.recipe import Recipe, preset_recipe
 from tfsent.models.weights import read_weights
 from tfsent.text.pair_tokenizers import PieceTokenizer
+from tfsent.training.contrasts import with_contrasts
 from tfsent.training.distillation import prepare_lessons, student_learner
 from tfsent.training.options import TrainOptions
 from tfsent.training.run import Run
@@ -38,7 +39,9 @@ def train_albert_model(
     train: Dataset, dev: Dataset, options: TrainOptions, folder: Path | None
 ) -> Run:
     refuse_options(options, ARCH, "from_scratch", "vectors", "stop_words", "widths")
-    stages = Stages(train, dev)
+    stages, categories = Stages(train, dev), categories_of(train)
+    if not categories:
+        train = with_contrasts(train, options.seed)
     if options.preset == "paper":
         refuse_options(options, "preset paper", "teacher")
         run = _fine_tune(options, train, dev, folder, stages, "trained")
@@ -57,7 +60,7 @@ def train_albert_model(
     phases = compress(run := _balanced(run, trainer), trainer, _rates({}, _COMPRESSION_RATE))
     for name, run, accuracy in phases:  # noqa: B007, B020
         stages.record(name, accuracy)
-    return stages.attached_to(replace(run, categories=categories_of(train)))
+    return stages.attached_to(replace(run, categories=categories))
 
 
 def _fine_tune(

@@ -1,4 +1,4 @@
-"""Chinese aspect examples from few: clauses varied for a teacher to label, and clauses joined."""
+"""Aspect examples from few: clauses joined, and Chinese ones varied for a teacher to label."""
 
 import random
 import re
@@ -35,7 +35,7 @@ _OPPOSED_SHARE = 0.7
 _TRIES = 20
 
 
-def clauses_of(data: Dataset) -> Dataset:
+def clauses_of(data: Dataset, boundary: re.Pattern[str] = _BOUNDARY) -> Dataset:
     """The rows whose text names their aspect, each cut to the clause that does."""
     assert data.aspects is not None
     rows, clauses = [], []
@@ -43,7 +43,7 @@ def clauses_of(data: Dataset) -> Dataset:
         if aspect and aspect in text:
             before, _, after = text.partition(aspect)
             rows.append(row)
-            clauses.append(_BOUNDARY.split(before)[-1] + aspect + _BOUNDARY.split(after)[0])
+            clauses.append(boundary.split(before)[-1] + aspect + boundary.split(after)[0])
     return replace(data.take(rows), texts=clauses)
 
 
