@@ -11,10 +11,10 @@ import tfsent
 from benchmarks.common import SETS, median_call_us, multiply_adds, print_table
 from benchmarks.peers import FastText, LinearSvm, SnowNlp
 from benchmarks.plot import Standing, draw
+from benchmarks.word_vectors import write_word_vectors
 from tfsent.data import Dataset, ReadOptions, read_dataset
 from tfsent.evaluation.descriptions import size_text
 
-VECTORS = "google-bert/bert-base-chinese"
 PUBLISHED = {"nlpcc2013": 79.41, "tsbh": 91.69, "tmall": 93.79}
 WIDTHS = [(1, 2, 3), (2, 3, 4), (3, 4, 5), (1, 2, 3, 4), (2, 3, 4, 5), (1, 2, 3, 4, 5)]
 
@@ -28,13 +28,16 @@ class Benchmark:
         name = "-".join([corpus, arch, "".join(map(str, widths))])
         result, folder = self.work / f"{name}.json", self.data / "paper" / corpus
         if not result.exists():
+            vectors = self.work / f"{corpus}-vectors.txt"
+            if not vectors.exists():
+                write_word_vectors(read_dataset(folder / "train.csv").texts, vectors)
             run = tfsent.train(
                 folder / "train.csv",
                 self.work / name,
                 dev=folder / "dev.csv",
                 arch=arch,
                 preset="paper",
-                vectors=VECTORS,
+                vectors=str(vectors),
                 widths=widths,
             )
             file = tfsent.convert(run, self.work / f"{name}.tflite", int8=True)
