@@ -16,7 +16,7 @@ from tfsent.models.recipe import PRESETS
 from tfsent.models.weights import is_matrix
 from tfsent.runtime.classifier import Classifier
 from tfsent.training.clauses import clauses_of, joined_clauses
-from tfsent.training.contrasts import with_contrasts
+from tfsent.training.contrasts import contrasts
 from tfsent.training.edits import edited
 from tfsent.training.run_folder import load_run
 
@@ -38,6 +38,7 @@ def student(tmp_path_factory, english_rows, tiny_albert):
     with pytest.MonkeyPatch.context() as patch:
         # A random ALBERT has everything to learn.
         patch.setitem(PRESETS["albert-bigru"]["paper"], "learning_rate", 1e-3)
+        patch.setitem(PRESETS["albert-bigru"]["small"], "edits", 1)
         tfsent.train(english_rows, folder, albert=str(tiny_albert), epochs=40, learning_rate=1e-3)
     return load_run(folder)
 
@@ -129,20 +130,22 @@ def test_edits_keep_their_aspect_and_follow_the_seed(english_rows):
     assert np.mean([text in data.texts for text, _ in pairs]) < 0.5
 
 
-def test_contrasts_follow_the_rows_and_keep_each_opinion_with_its_aspect(english_rows):
-    unjudged = [("The menu was there", "menu", "neutral")] * 30
-    data = read_dataset(english_rows + unjudged)
-    longer = with_contrasts(data, seed=0)
-    assert longer.texts[: len(data)] == data.texts
-    added = longer.take(range(len(data), len(longer)))
-    for text, aspect, index in zip(added.texts, added.aspects, added.classes, strict=True):
+def test_contrasts_keep_each_opinion_with_its_aspect_and_drop_doubtful_clauses(english_rows):
+    others = [("The menu was there", "menu", "neutral"), ("We had soup, yum", "soup", "positive")]
+    data = read_dataset(english_rows + others * 30)
+
+    def teacher(texts, aspects):
+        verdicts = [2 if re.search("great|lovely", t) else 1 if "menu" in t else 0 for t in texts]
+        return np.eye(3, dtype=np.float32)[verdicts]
+
+    joined = contrasts(data, teacher, seed=0)
+    assert set(joined.aspects) == {aspect for _, aspect, _ in english_rows}
+    for text, aspect, index in zip(joined.texts, joined.aspects, joined.classes, strict=True):
         (clause,) = (part for part in re.split("[,.;-]| and ", text) if aspect in part)
-        is_praise = "great" in clause or "lovely" in clause
-        assert data.labels[index] == ("positive" if is_praise else "negative")
-    assert 0.3 < np.mean(added.classes[::2] != added.classes[1::2]) < 0.9
-    assert any(re.match(r"(great|lovely) \w+, ", text) for text in added.texts)
+        assert index == teacher([clause], [aspect]).argmax()
+    assert 0.3 < np.mean(joined.classes[::2] != joined.classes[1::2]) < 0.9
+    assert any(re.match(r"(great|lovely) \w+, ", text) for text in joined.texts)
 
 
 def test_rows_with_no_short_clause_get_no_contrasts():
-    data = read_dataset([(text, "电池", label) for text, _, label in CHINESE])
-    assert with_contrasts(data, seed=0).texts == data.texts
+    assert not contrasts(read_dataset(CHINESE), teacher=None, seed=0).texts

@@ -9,7 +9,7 @@ import numpy as np
 from tfsent.compression.compress import compress
 from tfsent.console import say
 from tfsent.converters.huggingface import load_albert
-from tfsent.data import Dataset
+from tfsent.data import Dataset, align, concatenate
 from tfsent.errors import TfsentError
 from tfsent.files import PathLike, refuse_to_overwrite
 from tfsent.methods.aspect import categories_of, refuse_options
@@ -17,7 +17,7 @@ from tfsent.models.balanced import balance
 from tfsent.models.recipe import Recipe, preset_recipe
 from tfsent.models.weights import read_weights
 from tfsent.text.pair_tokenizers import PieceTokenizer
-from tfsent.training.contrasts import with_contrasts
+from tfsent.training.contrasts import contrasts
 from tfsent.training.distillation import prepare_lessons, student_learner
 from tfsent.training.options import TrainOptions
 from tfsent.training.run import Run
@@ -39,9 +39,7 @@ def train_albert_model(
     train: Dataset, dev: Dataset, options: TrainOptions, folder: Path | None
 ) -> Run:
     refuse_options(options, ARCH, "from_scratch", "vectors", "stop_words", "widths")
-    stages, categories = Stages(train, dev), categories_of(train)
-    if not categories:
-        train = with_contrasts(train, options.seed)
+    stages = Stages(train, dev)
     if options.preset == "paper":
         refuse_options(options, "preset paper", "teacher")
         run = _fine_tune(options, train, dev, folder, stages, "trained")
@@ -60,7 +58,7 @@ def train_albert_model(
     phases = compress(run := _balanced(run, trainer), trainer, _rates({}, _COMPRESSION_RATE))
     for name, run, accuracy in phases:  # noqa: B007, B020
         stages.record(name, accuracy)
-    return stages.attached_to(replace(run, categories=categories))
+    return stages.attached_to(replace(run, categories=categories_of(train)))
 
 
 def _fine_tune(
@@ -89,13 +87,17 @@ def _distil(
     passes = min(recipe.passes, teacher.recipe.passes)
     recipe = recipe.but(albert=teacher.recipe.albert, hidden=teacher.recipe.hidden, passes=passes)
     lessons = prepare_lessons(teacher, train, recipe.edits, recipe.seed, folder)
+    data = lessons.data
+    if not categories_of(train):
+        joined = contrasts(train, teacher.probabilities, recipe.seed)
+        data = align(concatenate([data, joined]), train.labels)
     student = Run(recipe, train.labels, lessons, teacher.weights)
-    trainer = Trainer(student, lessons.data, dev, folder)
+    trainer = Trainer(student, data, dev, folder)
     phase = _phase("Distilling", recipe, trainer, {})
     student, accuracy = trainer.fit(student, phase, student_learner(student, lessons))
     stages.record("distilled", accuracy)
     student = replace(student, encoder=teacher.encoder)
-    return student, Trainer(student, lessons.data, dev, folder)
+    return student, Trainer(student, data, dev, folder)
 
 
 def _load_teacher(path: PathLike, train: Dataset, dev: Dataset, folder: Path | None) -> Run:

@@ -5,13 +5,13 @@ from typing import Any
 _ALBERT = {"hidden": 128, "batch_size": 16, "weight_decay": 0.01}
 _STUDENT = {
     "passes": 4,
-    "edits": 1,
-    "epochs": 2,
+    "edits": 4,
+    "epochs": 1,
     "batch_size": 32,
     "learning_rate": 2e-4,
     "sparsity": 0.1,
-    "pruning_epochs": 0.15,
-    "qat_epochs": 0.15,
+    "pruning_epochs": 0.08,
+    "qat_epochs": 0.06,
 }
 _LIGHT = {
     "hidden": 64,

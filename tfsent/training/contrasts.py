@@ -1,4 +1,4 @@
-"""Short English clauses joined in pairs, from which ALBERT learns where an opinion stops.
+"""Short English clauses joined in pairs, from which a student learns where an opinion stops.
 
 Real sets mark nearly every contrast with "but". Trained on those alone, ALBERT gives both aspects
 of "Great food, slow service" the same answer.
@@ -7,8 +7,11 @@ of "Great food, slow service" the same answer.
 import re
 from dataclasses import replace
 
-from tfsent.data import Dataset, align, concatenate
+import numpy as np
+
+from tfsent.data import Dataset
 from tfsent.runtime.contract import NO_VERDICT
+from tfsent.runtime.windows import Scorer
 from tfsent.training.clauses import clauses_of, joined_clauses
 
 _BOUNDARY = re.compile(
@@ -16,16 +19,19 @@ _BOUNDARY = re.compile(
 )
 _LINKS = (", ", ", ", ", ", ", ", ". ", "; ", " - ", " and ")
 _MOST_OTHER_WORDS = 6
-_MOST_ADDED_SHARE = 0.4
+_ROWS_PER_CLAUSE = 2
 _OPPOSED_SHARE = 0.6
 
 
-def with_contrasts(train: Dataset, seed: int) -> Dataset:
-    """The rows of `train`, and then joined clauses that keep their rows' labels."""
+def contrasts(train: Dataset, teacher: Scorer, seed: int) -> Dataset:
+    """Each aspect keeps the answer that the teacher gives its clause alone."""
     clauses = _short_opinions(train)
-    count = min(len(clauses), round(_MOST_ADDED_SHARE * len(train)))
-    joined = joined_clauses(clauses, count, seed, _OPPOSED_SHARE, _LINKS)
-    return align(concatenate([train, joined]), train.labels)
+    if not len(clauses):
+        return clauses
+    judged = replace(clauses, targets=teacher(clauses.texts, clauses.aspects), weights=None)
+    # Where the teacher disagrees with the label, the cut has often lost the opinion.
+    agreed = judged.take(np.flatnonzero(judged.classes == clauses.classes))
+    return joined_clauses(agreed, _ROWS_PER_CLAUSE * len(agreed), seed, _OPPOSED_SHARE, _LINKS)
 
 
 def _short_opinions(train: Dataset) -> Dataset:
