@@ -10,10 +10,11 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from tfsent.files import atomic_write
 from tfsent.models.recipe import preset_recipe
-from tfsent.text.learning import learn_lexicon
 from tfsent.text.lexicon import FIRST_ID
-from tfsent.training.vectors import fill_from_vectors, starting_embeddings
+from tfsent.training.starts import EMBEDDINGS, lexicon_of, start_from_scratch
+from tfsent.training.vectors import fill_from_vectors
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 CHARACTERS = "google-bert/bert-base-chinese"
@@ -21,14 +22,13 @@ _BATCH = 256
 
 
 def write_word_vectors(texts: Sequence[str], path: Path) -> None:
-    recipe = preset_recipe("mc-ggru", "paper")
-    lexicon = learn_lexicon(texts, recipe.most_units, recipe.most_words)
-    words, table = list(lexicon.ids), starting_embeddings(lexicon, recipe.embedding, recipe.seed)
+    start = start_from_scratch(preset_recipe("mc-ggru", "paper"), texts, labels=())
+    lexicon, table = lexicon_of(start), start.weights[EMBEDDINGS]
+    words = list(lexicon.ids)
     with TemporaryDirectory() as folder:
         _write(encoded := Path(folder, "encoded.txt"), words, _encode(words))
         for half, source in zip(np.hsplit(table, 2), (str(encoded), CHARACTERS), strict=True):
             fill_from_vectors(half, lexicon, source)
-    path.parent.mkdir(parents=True, exist_ok=True)
     _write(path, words, table[FIRST_ID:])
 
 
@@ -44,6 +44,6 @@ def _encode(words: list[str]) -> Iterable[np.ndarray]:
 
 
 def _write(path: Path, words: list[str], vectors: Iterable[np.ndarray]) -> None:
-    with path.open("w", encoding="utf-8") as file:
+    with atomic_write(path) as scratch, scratch.open("w", encoding="utf-8") as file:
         for word, vector in zip(words, vectors, strict=True):
             print(word, *(f"{value:.4f}" for value in vector), file=file)

@@ -91,20 +91,21 @@ class McGgruGraph:
     def _gated_sum(self, words: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:
         """Equation 3, and the gates."""
         assert self.gru
-        grid = (layout.length, layout.rows) if layout.rows > 1 else (layout.length,)
+        alone = layout.rows == 1  # One text needs no axis for rows, which spares reshapes.
+        grid = (layout.length,) if alone else (layout.length, layout.rows)
         is_word = ops.reshape(ops.minimum(words, 1), *grid)
-        counts = ops.maximum(ops.reduce("SUM", is_word, axis=0, keep=layout.rows == 1), 1)
-        steps = counts if layout.rows == 1 else ops.reduce("REDUCE_MAX", counts, 0, keep=True)
+        counts = ops.maximum(ops.reduce("SUM", is_word, axis=0, keep=alone), 1)
+        steps = counts if alone else ops.reduce("REDUCE_MAX", counts, 0, keep=True)
         embedded = embed(self.table, words)
         states = run_gru(self.gru, self.gru.project(embedded), steps, layout)
 
-        last = (counts if layout.rows == 1 else counts * layout.rows) + np.arange(-layout.rows, 0)
+        last = (counts if alone else counts * layout.rows) + np.arange(-layout.rows, 0)
         query = self._dense(ops.gather(states, last), "gate")
         mask = ops.reshape(ops.cast(is_word, np.float32), *grid, 1)
         states = ops.reshape(states, *grid, -1) * mask
         gates = ops.sigmoid(ops.reduce("SUM", states * query, axis=-1, keep=True))
         gated = ops.reshape(embedded, *grid, -1) * gates
-        sums = [ops.reduce("SUM", x, axis=0, keep=layout.rows == 1) for x in (states, gated)]
+        sums = [ops.reduce("SUM", x, axis=0, keep=alone) for x in (states, gated)]
         scale = ops.unary("RSQRT", ops.reshape(ops.cast(counts, np.float32), -1, 1))
         return ops.concat(sums, axis=1) * scale, gates
 
