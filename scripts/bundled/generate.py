@@ -21,7 +21,7 @@ OPPOSITE = {"negative": "positive", "positive": "negative"}
 def read_sections() -> dict[str, list[str]]:
     """The lines of every section of every phrase file."""
     sections: dict[str, list[str]] = {}
-    for path in sorted((HERE / "phrases").glob("*.txt")):
+    for path in sorted((HERE / "phrases/zh").glob("*.txt")):
         for line in path.read_text(encoding="utf-8").splitlines():
             if header := re.fullmatch(r"\[([a-z_.]+)\]", line):
                 lines = sections.setdefault(header[1], [])
