@@ -1,17 +1,21 @@
 """A Hugging Face encoder with a classification head."""
 
 from collections.abc import Sequence
+from itertools import batched
 
 import numpy as np
 import torch
 import transformers
-from rich.console import Console
-from rich.progress import track
 
+from tfsent.console import progress
 from tfsent.data import Dataset
 from tfsent.errors import TfsentError
 
 MOST_TOKENS = 256
+_OPENING_TOKENS = 64
+"""Of a longer text it reads these and the end, where verdicts gather."""
+_TEXTS_AT_ONCE = 100_000
+_TOKENS_PER_LABELLED_ROW = 256
 
 
 class Teacher:
@@ -29,46 +33,76 @@ class Teacher:
             ) from error
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self.model.to(self.device)
-        self.batch_size = batch_size
+        self.batch_size, self.random = batch_size, np.random.default_rng(seed)
 
     def fit(self, dataset: Dataset, epochs: int, learning_rate: float) -> None:
         """AdamW with linear warm-up and decay, on hard or soft labels."""
-        batches = [
-            rows
-            for _ in range(epochs)
-            for rows in torch.randperm(len(dataset)).split(self.batch_size)
-        ]
-        optimizer = torch.optim.AdamW(self.model.parameters(), lr=learning_rate)
+        tokens = self._tokens(dataset.texts)
+        lengths = np.array(list(map(len, tokens)))
+        batches = [rows for _ in range(epochs) for rows in self._shuffled_batches(lengths)]
+        optimizer = torch.optim.AdamW(self.model.parameters(), lr=learning_rate, fused=True)
         schedule = transformers.get_linear_schedule_with_warmup(
             optimizer, len(batches) // 10, len(batches)
         )
-        targets = torch.tensor(dataset.targets)
-        weights = torch.ones(len(dataset))
-        if dataset.weights is not None:
-            weights = torch.tensor(dataset.weights / dataset.weights.mean())
+        weights = np.ones(len(dataset), np.float32) if dataset.weights is None else dataset.weights
+        targets = torch.tensor(dataset.targets * (weights / weights.mean())[:, None])
         self.model.train()
-        for rows in track(batches, "Fine-tuning", console=Console(stderr=True)):
-            logits = self._logits([dataset.texts[row] for row in rows.tolist()])
-            losses = torch.nn.functional.cross_entropy(logits, targets[rows], reduction="none")
-            (losses * weights[rows]).mean().backward()
-            torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1.0)
-            optimizer.step()
-            schedule.step()
-            optimizer.zero_grad()
+        with progress("Fine-tuning", len(batches)) as advance:
+            for rows in batches:
+                wanted = targets[rows].to(self.device)
+                logits = self._logits([tokens[row] for row in rows])
+                (-(wanted * logits.log_softmax(dim=1)).sum(dim=1).mean()).backward()
+                torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1.0)
+                optimizer.step()
+                schedule.step()
+                optimizer.zero_grad()
+                advance()
 
-    @torch.inference_mode()
+    @torch.no_grad()
     def probabilities(self, texts: Sequence[str]) -> np.ndarray:
         self.model.eval()
-        result = torch.empty(len(texts), self.model.config.num_labels)
-        # Batches of similar length spend little on padding.
-        batches = torch.tensor([len(text) for text in texts]).argsort().split(self.batch_size)
-        for rows in track(batches, "Labelling", console=Console(stderr=True)):
-            result[rows] = self._logits([texts[row] for row in rows.tolist()]).softmax(dim=1)
-        return result.numpy()
+        result = np.empty((len(texts), self.model.config.num_labels), np.float32)
+        with progress("Labelling", -(-len(texts) // _TEXTS_AT_ONCE)) as advance:
+            for first in range(0, len(texts), _TEXTS_AT_ONCE):
+                tokens = self._tokens(texts[first : first + _TEXTS_AT_ONCE])
+                # Batches of similar length spend little on padding.
+                order = np.argsort([-len(each) for each in tokens], kind="stable")
+                parts, done = [], 0
+                while done < len(order):
+                    count = self.batch_size * _TOKENS_PER_LABELLED_ROW // len(tokens[order[done]])
+                    parts.append(self._logits([tokens[row] for row in order[done : done + count]]))
+                    done += count
+                result[first + order] = torch.cat(parts).softmax(dim=1).cpu().numpy()
+                advance()
+        return result
 
-    def _logits(self, texts: list[str]) -> torch.Tensor:
+    def _shuffled_batches(self, lengths: np.ndarray) -> list[np.ndarray]:
+        """Only loosely by length, so that a batch still mixes sources."""
+        order = np.argsort(lengths * self.random.uniform(0.8, 1.25, len(lengths)))
+        batches = np.array_split(order, -(-len(order) // self.batch_size))
+        return [batches[at] for at in self.random.permutation(len(batches))]
+
+    def _tokens(self, texts: Sequence[str]) -> list[list[int]]:
         longest = min(MOST_TOKENS, self.tokenizer.model_max_length)
-        tokens = self.tokenizer(
-            texts, padding=True, truncation=True, max_length=longest, return_tensors="pt"
+        opening = min(_OPENING_TOKENS, longest // 2)
+        backend = self.tokenizer.backend_tokenizer
+        backend.no_truncation()
+        backend.no_padding()
+        encoded = (
+            each.ids
+            for part in batched(texts, _TEXTS_AT_ONCE)  # noqa: B911
+            for each in backend.encode_batch_fast(part)
         )
-        return self.model(**tokens.to(self.device)).logits.float().cpu()
+        return [
+            ids if len(ids) <= longest else ids[:opening] + ids[opening - longest :]
+            for ids in encoded
+        ]
+
+    def _logits(self, tokens: list[list[int]]) -> torch.Tensor:
+        lengths = np.array(list(map(len, tokens)))
+        mask = np.arange(lengths.max()) < lengths[:, None]
+        ids = np.full(mask.shape, self.tokenizer.pad_token_id or 0)
+        ids[mask] = [token for row in tokens for token in row]
+        inputs = (torch.from_numpy(each).to(self.device) for each in (ids, mask.astype(np.int64)))
+        with torch.autocast("cuda", torch.bfloat16, enabled=self.device.type == "cuda"):
+            return self.model(next(inputs), attention_mask=next(inputs)).logits.float()

@@ -1,96 +1,88 @@
 """The texts that a teacher labels: whole ones, spans of them, and edits of the spans."""
 
+import multiprocessing
 import random
 import re
+import sys
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from tfsent.data.splits import text_key
+from tfsent.runtime.windows import cut
+from tfsent.text.folding import is_chinese
 
-LONGEST = 256
+from .edits import ChineseEdits, EnglishEdits
+
 MOST_CLAUSES = 5
-NEGATORS = ("不", "不太", "并不", "没", "没有", "不是很", "一点也不")
-JOINS = ("，", "，但是", "，不过", "，而且", "，就是")
 _MARKS = "，。！？；…,.!?;\n"
 # A mark between two digits belongs to a number, as in 3.5 or 1,000.
 _CLAUSE = re.compile(rf"(?:[^{_MARKS}]|(?<=\d)[.,](?=\d))+[{_MARKS}]*")
-
-Tagged = list[tuple[str, str]]
+_SOURCES_PER_JOB = 5000
 
 
 def identity(text: str) -> str:
     """What is left of a text once width, case, spacing and punctuation are set aside."""
-    return "".join(c for c in text_key(text) if not unicodedata.category(c).startswith("P"))
+    return text_key(text).translate(_punctuation())
 
 
 def identities(texts: Iterable[str]) -> set[str]:
-    """Every identity under which one of `texts` could be written out, whole or cut."""
-    return {identity(form) for text in texts for form in (text, text[:LONGEST])}
+    """Every identity under which one of `texts` could be written out, whole or in windows."""
+    return {identity(form) for text in texts for form in {text, *cut(text)}}
 
 
 def clauses(text: str) -> list[str]:
     return _CLAUSE.findall(text) or [text]
 
 
-def tag(text: str) -> Tagged:
-    """(word, part of speech) pairs that join back into `text`."""
-    from jieba import posseg
-
-    return [(pair.word, pair.flag) for pair in posseg.cut(text, HMM=False)]
-
-
 class Cutter:
     """Cuts spans and edits, taking new words and clauses from `corpus`."""
 
     def __init__(self, corpus: Sequence[str], seed: int) -> None:
-        self.corpus, self.random = corpus, random.Random(seed)
-        self.words: dict[str, list[str]] = defaultdict(list)
-        # Repeats stay in, so that a word is drawn as often as it is used.
-        for text in self.random.sample(corpus, min(len(corpus), 20_000)):
-            for word, part in tag(text):
-                self.words[part].append(word)
+        self.corpus, self.seed, self.random = corpus, seed, random.Random(seed)
+        self.in_chinese = list(map(is_chinese, corpus))
+        self.texts: dict[bool, list[str]] = {}
+        for text, chinese in zip(corpus, self.in_chinese, strict=True):
+            self.texts.setdefault(chinese, []).append(text)
+        self.edits = {
+            chinese: (ChineseEdits if chinese else EnglishEdits)(texts, self.random)
+            for chinese, texts in self.texts.items()
+        }
 
-    def clause_run(self, text: str) -> str:
-        parts = clauses(text)
-        count = self.random.randint(1, min(MOST_CLAUSES, len(parts)))
-        start = self.random.randint(0, len(parts) - count)
-        return "".join(parts[start : start + count])
+    def whole(self, row: int) -> str:
+        return self.corpus[row]
 
-    def span(self, text: str) -> str:
-        run = self.clause_run(text)
-        return self.random.choice(tag(run))[0] if self.random.random() < 0.1 else run
+    def span(self, row: int) -> str:
+        run = self._clause_run(self.corpus[row])
+        if self.random.random() > 0.2:
+            return run
+        words = self.edits[self.in_chinese[row]].words(run) or [run]
+        return "".join(self._run_of(words, self.random.choice([1, 8])))
 
-    def edit(self, text: str) -> str:
-        span = self.clause_run(text)
-        change = self.random.choice([self.swap_word, self.negate, self.join_clause])
+    def edit(self, row: int) -> str:
+        span, edits = self._clause_run(self.corpus[row]), self.edits[self.in_chinese[row]]
+        change = self.random.choice([edits.swap, edits.swap, edits.negate, None])
         # A span with no word to swap or negate can still take a clause.
-        return change(span) or self.join_clause(span)
+        if change and (changed := change(span)):
+            return changed
+        other = self.random.choice(self.texts[self.in_chinese[row]])
+        joined = "".join(self._run_of(clauses(other), 2)).lstrip()
+        return span.rstrip(_MARKS) + self.random.choice(edits.joins) + joined
 
-    def swap_word(self, span: str) -> str | None:
-        tagged = tag(span)
-        if (at := self._pick(tagged, ("a", "d", "e", "n", "v"))) is None:
-            return None
-        word, part = tagged[at]
-        return _with_word(tagged, at, self.random.choice(self.words.get(part, [word])))
+    def job(self, kind: str, first: int, repeat: int) -> list[tuple[str, str]]:
+        """Some texts and their identities. Its own seed makes it the same in any process."""
+        self.random.seed(f"{self.seed} {kind} {first} {repeat}")
+        rows = range(first, min(first + _SOURCES_PER_JOB, len(self.corpus)))
+        texts = (cut(getattr(self, kind)(row))[0].strip() for row in rows)
+        return [(text, identity(text)) for text in texts]
 
-    def negate(self, span: str) -> str | None:
-        tagged = tag(span)
-        if (at := self._pick(tagged, ("a", "v"))) is None:
-            return None
-        return _with_word(tagged, at, self.random.choice(NEGATORS) + tagged[at][0])
+    def _clause_run(self, text: str) -> str:
+        return "".join(self._run_of(clauses(text), MOST_CLAUSES))
 
-    def join_clause(self, span: str) -> str:
-        other = self.random.choice(clauses(self.random.choice(self.corpus)))
-        return span.rstrip(_MARKS) + self.random.choice(JOINS) + other
-
-    def _pick(self, tagged: Tagged, parts: tuple[str, ...]) -> int | None:
-        places = [at for at, (_, part) in enumerate(tagged) if part.startswith(parts)]
-        return self.random.choice(places) if places else None
-
-
-def _with_word(tagged: Tagged, at: int, new: str) -> str:
-    return "".join(new if place == at else word for place, (word, _) in enumerate(tagged))
+    def _run_of(self, parts: list[str], most: int) -> list[str]:
+        count = self.random.randint(1, min(most, len(parts)))
+        start = self.random.randint(0, len(parts) - count)
+        return parts[start : start + count]
 
 
 def texts_to_label(
@@ -100,15 +92,40 @@ def texts_to_label(
 
     A held-out source is not cut at all, since its spans would give it away in pieces.
     """
-    corpus = [text[:LONGEST] for text in sources if not identities([text]) & held_out]
-    cutter, seen = Cutter(corpus, seed), {"", *held_out}
-    for kind, make, repeats in (
-        ("whole", str, 1),
-        ("span", cutter.span, spans),
-        ("edit", cutter.edit, edits),
-    ):
-        for source in corpus * repeats:
-            text = make(source)[:LONGEST].strip()
-            if (key := identity(text)) not in seen:
+    global _cutter
+    kept = (text for text in sources if not identities([text]) & held_out)
+    _cutter = Cutter([window for text in kept for window in cut(text)], seed)
+    firsts = range(0, len(_cutter.corpus), _SOURCES_PER_JOB)
+    jobs = [
+        (kind, first, repeat)
+        for kind, repeats in (("whole", 1), ("span", spans), ("edit", edits))
+        for repeat in range(repeats)
+        for first in firsts
+    ]
+    seen = {"", *held_out}
+    for (kind, *_), made in zip(jobs, _results(jobs, len(firsts) > 1), strict=True):
+        for text, key in made:
+            if key not in seen:
                 seen.add(key)
                 yield text, kind
+
+
+_cutter: Cutter
+
+
+def _results(jobs: list[tuple[str, int, int]], many: bool) -> Iterator[list[tuple[str, str]]]:
+    """Forked workers inherit the cutter, which is too large to send."""
+    if many and sys.platform == "linux":
+        with multiprocessing.get_context("fork").Pool() as pool:
+            yield from pool.imap(_work, jobs)
+    else:
+        yield from map(_work, jobs)
+
+
+def _work(job: tuple[str, int, int]) -> list[tuple[str, str]]:
+    return _cutter.job(*job)
+
+
+@cache
+def _punctuation() -> dict[int, None]:
+    return {code: None for code in range(0x20000) if unicodedata.category(chr(code))[0] == "P"}

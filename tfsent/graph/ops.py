@@ -172,7 +172,7 @@ def lookup(mapping: tuple[np.ndarray, np.ndarray], keys: Tensor) -> Tensor:
 
 
 def sorted_table(mapping: dict[int, int]) -> tuple[np.ndarray, np.ndarray]:
-    """Non-negative keys and their values for `lookup`, in 16 bits where the values fit."""
+    """Keys and their values for `lookup`, in 16 bits where the values fit."""
     keys, values = np.array(sorted(mapping.items()) or [(0, 0)], np.int32).T
     return keys.copy(), values.astype(np.int16 if np.abs(values).max() < 2**15 else np.int32)
 

@@ -1,5 +1,6 @@
 """Which characters count as the same: width, case, accents, script and invisible marks."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
@@ -11,6 +12,9 @@ _INVISIBLE_RANGES = (range(0x300, 0x370), range(0xFE00, 0xFE10), range(0x1F3FB, 
 _SELECTOR_SUPPLEMENT = range(0xE0100, 0xE01F0)
 # Every-day forms that OpenCC leaves alone because they are also simplified characters.
 _REGIONAL = {"著": "着", "妳": "你", "祂": "他", "牠": "它"}
+_HAN = re.compile("[\u3400-\u9fff]")
+# People leave them out as often as not, so "don't" is read as "dont".
+_APOSTROPHES = "'’‘`´ʼ"
 
 
 @cache
@@ -18,7 +22,7 @@ def fold_table() -> dict[str, str]:
     """Each character that changes, to its plain form, to a space, or to nothing."""
     table = dict(_plain_forms())
     table.update(_simplified_forms())
-    table.update(_REGIONAL)
+    table.update(_REGIONAL | dict.fromkeys(_APOSTROPHES, ""))
     for char, target in table.items():
         for _ in range(3):  # A compatibility form may lead to a traditional one.
             target = table.get(target, target)
@@ -29,6 +33,18 @@ def fold_table() -> dict[str, str]:
 def is_letter(char: str) -> bool:
     """Letters of cased alphabets and digits join into words; other characters stand alone."""
     return "0" <= char <= "9" or (char < "\u2e00" and char.islower() and char.isalpha())
+
+
+def is_punctuation(unit: str) -> bool:
+    return unicodedata.category(unit[0]).startswith("P")
+
+
+def is_han(unit: str) -> bool:
+    return bool(_HAN.match(unit))
+
+
+def is_chinese(text: str) -> bool:
+    return 4 * len(_HAN.findall(text)) > len(text)
 
 
 def _plain_forms() -> Iterator[tuple[str, str]]:

@@ -10,20 +10,19 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property
+from itertools import takewhile
 
-from tfsent.text.folding import fold_table, is_letter
+from tfsent.text.folding import fold_table, is_letter, is_punctuation
 
 PADDING, UNKNOWN, FIRST_ID = 0, 1, 2
 LONGEST_WORD = 4
-# The tokenizer pairs a word's id with a unit's in one int32.
-MOST_UNITS, MOST_WORDS = 20_000, 30_000
 _ASCII_LETTERS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
 
 @dataclass(frozen=True)
 class Lexicon:
     units: dict[str, int]
-    """Each unit, and how often it was a word by itself."""
+    """Each unit and its frequency: for a route, how often it was a word by itself."""
     words: dict[str, int]
     """Each word of two or more units, and how often it was seen."""
     folds: dict[str, str]
@@ -34,6 +33,7 @@ class Lexicon:
     def of(
         cls, units: dict[str, int], words: dict[str, int], stop_words: Iterable[str] = ()
     ) -> "Lexicon":
+        units = dict(sorted(units.items(), key=lambda item: not is_punctuation(item[0])))
         return cls(units, words, fold_table(), tuple(stop_words)).keeping({*units, *words})
 
     @classmethod
@@ -56,6 +56,15 @@ class Lexicon:
     @cached_property
     def alphabet(self) -> str:
         return "".join(sorted({*_ASCII_LETTERS, *filter(is_letter, "".join(self.units))}))
+
+    @property
+    def first_word(self) -> int:
+        return FIRST_ID + len(self.units)
+
+    @cached_property
+    def first_content(self) -> int:
+        """The ids below this one say nothing: padding, unknown, and leading punctuation."""
+        return FIRST_ID + len(list(takewhile(is_punctuation, self.units)))
 
     def __len__(self) -> int:
         return FIRST_ID + len(self.units) + len(self.words)
@@ -80,6 +89,10 @@ def fold(text: str) -> str:
 
 def split_units(folded: str) -> list[str]:
     return _unit_pattern().findall(folded)
+
+
+def join_units(first: str, second: str) -> str:
+    return first + " " * (is_letter(first[-1]) and is_letter(second[0])) + second
 
 
 def count_units(texts: Sequence[str]) -> Counter[str]:

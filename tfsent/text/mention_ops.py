@@ -7,8 +7,8 @@ import numpy as np
 from tfsent.graph import ops
 from tfsent.graph.builder import Tensor
 from tfsent.text import roles
-from tfsent.text.tables import Tables
-from tfsent.text.tokenizer_ops import Layout, read_units, read_words
+from tfsent.text.tokenizer import RouteTokenizer
+from tfsent.text.unit_ops import Layout
 
 
 @dataclass(frozen=True)
@@ -21,16 +21,16 @@ class Tokens:
     roles: Tensor
 
 
-def read_with_aspect(codepoints: Tensor, aspect: Tensor, tables: Tables) -> tuple[Tokens, Tokens]:
-    text, topic = _read(codepoints, tables, roles.TEXT), _read(aspect, tables, roles.ASPECT)
+def read_with_aspect(codepoints: Tensor, aspect: Tensor, reader: RouteTokenizer) -> tuple[Tokens, Tokens]:
+    text, topic = _read(codepoints, reader, roles.TEXT), _read(aspect, reader, roles.ASPECT)
     mentions = _occurrences(topic.units, text.units) * (roles.MENTION - roles.TEXT)
     return Tokens(text.units, text.words, text.roles + mentions), topic
 
 
-def _read(codepoints: Tensor, tables: Tables, role: int) -> Tokens:
+def _read(codepoints: Tensor, reader: RouteTokenizer, role: int) -> Tokens:
     layout = Layout(codepoints.shape[0])
-    with_spare = read_units(codepoints, tables, layout).ids
-    units, words = layout.ahead(with_spare, 0), read_words(with_spare, tables, layout)
+    with_spare, words = reader.read(codepoints, layout)
+    units = layout.ahead(with_spare.ids, 0)
     begins = ops.scatter_add(words.starts, ops.minimum(words.ids, 1), layout.size + 1)
     owners = ops.gather(ops.pad(words.ids, 1, 0), ops.cumsum(layout.ahead(begins, 0)))
     is_unit = ops.minimum(units, 1)

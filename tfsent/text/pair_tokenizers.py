@@ -17,8 +17,7 @@ from tfsent.text.lexicon import Lexicon
 from tfsent.text.mention_ops import read_with_aspect
 from tfsent.text.piece_ops import SLOTS, read_pair
 from tfsent.text.pieces import Pieces
-from tfsent.text.tables import Tables
-from tfsent.text.tokenizer import Tokenizer
+from tfsent.text.tokenizer import RouteTokenizer
 
 _LENGTHS = (48, 192, WINDOW)
 
@@ -93,15 +92,15 @@ class MentionTokenizer(_PairTokenizer):
     names = ("units", "words", "roles")
 
     def __init__(self, lexicon: Lexicon) -> None:
-        self.lexicon = lexicon
+        self.lexicon, self.reader = lexicon, RouteTokenizer(lexicon)
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "MentionTokenizer":
-        return cls(Tokenizer.from_bytes(content).lexicon)
+        return cls(Lexicon.from_json(content))
 
     def to_bytes(self) -> bytes:
-        return Tokenizer(self.lexicon).to_bytes()
+        return self.lexicon.to_json()
 
     def _read(self, codepoints: Tensor, aspect: Tensor) -> list[Tensor]:
-        both = read_with_aspect(codepoints, aspect, Tables.of(self.lexicon))
+        both = read_with_aspect(codepoints, aspect, self.reader)
         return [ops.concat([getattr(part, name) for part in both]) for name in self.names]

@@ -1,24 +1,22 @@
-"""A lexicon as the look-up tables that the tokenizer's ops read."""
+"""A lexicon's units as the look-up tables that the tokenizer's ops read."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from tfsent.graph.ops import sorted_table
-from tfsent.text.lexicon import FIRST_ID, LONGEST_WORD, PADDING, UNKNOWN, Lexicon, split_units
+from tfsent.text.lexicon import PADDING, UNKNOWN, Lexicon
 
 INVISIBLE, OTHER, SPACE, FIRST_LETTER = range(4)
 """The classes of code points. Each letter of the alphabet has a class of its own."""
 
-STEPS_PER_NAT = 256
-"""Log probabilities are whole numbers, so that their sums are exact in any order."""
-_NOT_A_WORD = -(2**15)
 _MOST_LETTERS = 72
 # Above every code point, and low enough that no word in a lexicon overflows.
 _HASH_RANGE = (2**21, 2**26)
 
-Mapping = tuple[np.ndarray, np.ndarray]
+type Mapping = tuple[np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -29,18 +27,12 @@ class Tables:
     """Code point to class."""
     units: Mapping
     """Code point, or hash of a run of letters, to unit id."""
-    class_count: int
+    letters: dict[str, int]
+    """The class of each letter."""
     starts_unit: np.ndarray
-    """By previous class times `class_count` plus class: 1 where a unit begins."""
+    """By the previous class and the class: 1 where a unit begins."""
     hashes: np.ndarray
-    """By the same pair: what a letter adds to its run's hash."""
-    unit_count: int
-    edges: list[Mapping]
-    """The trie, by depth: node times `unit_count` plus unit, to node. A word's node is its id."""
-    scores: np.ndarray
-    """The log probability of each node."""
-    keeps_word: np.ndarray | None
-    """By id: 0 for padding and stop words."""
+    """By the same two: what a letter adds to its run's hash."""
 
     @classmethod
     def of(cls, lexicon: Lexicon) -> "Tables":
@@ -49,12 +41,7 @@ class Tables:
             for index, letter in enumerate(lexicon.alphabet)
         }
         classes = {"": INVISIBLE, " ": SPACE, **letters}
-        count = max(classes.values()) + 1
-        starts_unit, hashes = _pair_tables(count)
-        unit_count = FIRST_ID + len(lexicon.units)
-        edges, nodes = _trie(lexicon, unit_count)
-        keeps_word = np.ones(len(lexicon), np.int16)
-        keeps_word[[PADDING, *(lexicon.ids[word] for word in lexicon.stop_words)]] = 0
+        starts_unit, hashes = _pair_tables(max(classes.values()) + 1)
         return cls(
             classes=sorted_table(
                 {code: kind - OTHER for code, kind in _with_variants(classes, lexicon).items()}
@@ -62,22 +49,16 @@ class Tables:
             units=sorted_table(
                 {key: unit - UNKNOWN for key, unit in _unit_keys(lexicon, letters, hashes).items()}
             ),
-            class_count=count,
-            starts_unit=starts_unit.ravel(),
-            hashes=hashes.ravel(),
-            unit_count=unit_count,
-            edges=list(map(sorted_table, edges)),
-            scores=np.pad(log_probabilities(lexicon), (0, nodes), constant_values=_NOT_A_WORD),
-            keeps_word=keeps_word if lexicon.stop_words else None,
+            letters=letters,
+            starts_unit=starts_unit,
+            hashes=hashes,
         )
 
 
-def log_probabilities(lexicon: Lexicon) -> np.ndarray:
-    """As in jieba, an unknown character counts as seen once."""
-    counts = np.array([1, 1, *lexicon.units.values(), *lexicon.words.values()], np.float64)
-    scores = np.rint(STEPS_PER_NAT * np.log(counts / max(1, counts[FIRST_ID:].sum())))
-    scores[PADDING] = _NOT_A_WORD
-    return scores.astype(np.int16)
+def hash_of(run: Iterable[int], hashes: np.ndarray) -> int:
+    """Of a run of letters, given by their classes."""
+    classes = [SPACE, *run]
+    return int(hashes[classes[:-1], classes[1:]].sum())
 
 
 def _with_variants(values: dict[str, int], lexicon: Lexicon) -> dict[int, int]:
@@ -103,20 +84,6 @@ def _unit_keys(lexicon: Lexicon, letters: dict[str, int], hashes: np.ndarray) ->
     keys = {0: PADDING, **_with_variants(lone, lexicon)}
     for unit in lexicon.units:
         if unit not in lone:
-            classes = [SPACE, *(letters[letter] for letter in unit)]
             # Should two words ever share a hash, the more frequent keeps it.
-            keys.setdefault(int(hashes[classes[:-1], classes[1:]].sum()), lexicon.ids[unit])
+            keys.setdefault(hash_of(map(letters.__getitem__, unit), hashes), lexicon.ids[unit])
     return keys
-
-
-def _trie(lexicon: Lexicon, unit_count: int) -> tuple[list[dict[int, int]], int]:
-    """The edges, and how many nodes are only the beginning of a word."""
-    nodes = dict(lexicon.ids)
-    edges: list[dict[int, int]] = [{} for _ in range(1, LONGEST_WORD)]
-    for word in lexicon.words:
-        prefix, *rest = split_units(word)
-        for depth, unit in enumerate(rest):
-            key = nodes[prefix] * unit_count + nodes[unit]
-            prefix += unit
-            edges[depth][key] = nodes.setdefault(prefix, FIRST_ID + len(nodes))
-    return edges, len(nodes) - len(lexicon.ids)

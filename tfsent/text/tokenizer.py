@@ -1,40 +1,57 @@
-"""Runs the model file's tokenizer by itself, to give training its ids."""
+"""A lexicon's tokenizer: as ops for a model file, and run by itself to give training its ids."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import batched
+from typing import Self
 
 import numpy as np
 
 from tfsent.graph import ops
-from tfsent.graph.builder import ModelBuilder
+from tfsent.graph.builder import ModelBuilder, Tensor
 from tfsent.runtime.engine import Engine, pack
+from tfsent.text import route
 from tfsent.text.lexicon import Lexicon
+from tfsent.text.pairs import PairTables, read_pairs
+from tfsent.text.route import RouteTables, Words, read_words
 from tfsent.text.tables import Tables
-from tfsent.text.tokenizer_ops import Layout, read_units, read_words
+from tfsent.text.unit_ops import Layout, Units, read_units
 
 _LAYOUTS = [Layout(length, 16) for length in (16, 32, 64, 128, 256, 512)]
 
 
-class Tokenizer:
+class Tokenizer(ABC):
+    _aligned = False
+    """Whether there is an entry of `words` for each unit."""
+
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
 
     @classmethod
-    def from_bytes(cls, content: bytes) -> "Tokenizer":
+    def from_bytes(cls, content: bytes) -> Self:
         return cls(Lexicon.from_json(content))
 
     def to_bytes(self) -> bytes:
         return self.lexicon.to_json()
 
     @cached_property
+    def tables(self) -> Tables:
+        return Tables.of(self.lexicon)
+
+    @abstractmethod
+    def _ids(self, codepoints: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:
+        """Units and words, from the first position on."""
+
+    @cached_property
     def _engine(self) -> Engine:
-        model, tables = ModelBuilder(), Tables.of(self.lexicon)
+        model = ModelBuilder()
         for layout in _LAYOUTS:
             graph = model.signature(str(layout.length))
             codepoints = graph.input("codepoints", [layout.rows, layout.length], np.int32)
-            units = read_units(ops.transpose(codepoints, 1, 0), tables, layout).ids
+            units, words = self._ids(ops.transpose(codepoints, 1, 0), layout)
             graph.output("units", units)
-            graph.output("words", read_words(units, tables, layout).ids)
+            graph.output("words", words)
         return Engine(model.serialize())
 
     def encode(
@@ -49,12 +66,46 @@ class Tokenizer:
         for bucket, layout in enumerate(_LAYOUTS):
             run = self._engine.runner(str(layout.length))
             members = np.flatnonzero(buckets == bucket).tolist()
-            for start in range(0, len(members), layout.rows):
-                batch = members[start : start + layout.rows]
+            for batch in batched(members, layout.rows):  # noqa: B911
                 outputs = run(pack([texts[row] for row in batch], layout.length, layout.rows))
-                for column, flat in zip(encoded.values(), outputs, strict=True):
-                    ids = flat.reshape(-1, layout.rows).T.copy()
-                    counts = np.count_nonzero(ids, axis=1).tolist()
+                grids = [flat.reshape(-1, layout.rows).T for flat in outputs]
+                for column, ids in zip(encoded.values(), grids, strict=True):
+                    counts = np.count_nonzero(grids[0] if self._aligned else ids, axis=1).tolist()
                     for row, padded, count in zip(batch, ids, counts, strict=False):
-                        column[row] = padded[:count]
+                        column[row] = padded[:count].copy()
         return encoded
+
+
+class RouteTokenizer(Tokenizer):
+    """Cuts units into words as jieba does."""
+
+    @cached_property
+    def _route(self) -> RouteTables:
+        return RouteTables.of(self.lexicon)
+
+    def read(self, codepoints: Tensor, layout: Layout) -> tuple[Units, Words]:
+        units = read_units(codepoints, self.tables, layout, route.SPARE)
+        return units, read_words(units.ids, self._route, layout)
+
+    def _ids(self, codepoints: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:
+        units, words = self.read(codepoints, layout)
+        return units.ids, words.ids
+
+
+class PairTokenizer(Tokenizer):
+    """Gives each unit the pair that it begins, or an unknown one a unit of the same stem."""
+
+    _aligned = True
+
+    @cached_property
+    def _pairs(self) -> PairTables:
+        return PairTables.of(self.lexicon, self.tables)
+
+    def read(self, codepoints: Tensor, layout: Layout, spare: int) -> tuple[Units, Tensor]:
+        """With one position of padding before the text, and `spare` after it."""
+        units = read_units(codepoints, self.tables, layout, spare, lead=True)
+        return units, read_pairs(units, self._pairs, layout)
+
+    def _ids(self, codepoints: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:
+        units, words = self.read(codepoints, layout, spare=0)
+        return layout.ahead(units.ids, 1), layout.ahead(words, 1)

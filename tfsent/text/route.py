@@ -1,8 +1,4 @@
-"""The tokenizer, as builtin ops. Model files and training both run this graph.
-
-A tensor here is a flat vector of `length` positions for `rows` texts, position by position,
-so moving one position on is always moving `rows` entries on.
-"""
+"""Words along jieba's most probable route, as look-up tables and builtin ops."""
 
 from dataclasses import dataclass
 
@@ -10,41 +6,59 @@ import numpy as np
 
 from tfsent.graph import ops
 from tfsent.graph.builder import Tensor
-from tfsent.text.lexicon import LONGEST_WORD, UNKNOWN
-from tfsent.text.tables import OTHER, Tables
+from tfsent.text.lexicon import FIRST_ID, LONGEST_WORD, PADDING, Lexicon, join_units, split_units
+from tfsent.text.tables import Mapping
+from tfsent.text.unit_ops import Layout, Units
+
+STEPS_PER_NAT = 256
+"""Log probabilities are whole numbers, so that their sums are exact in any order."""
+SPARE = LONGEST_WORD - 1
+"""The positions of padding that `read_words` needs after the units."""
+_NOT_A_WORD = -(2**15)
 
 
 @dataclass(frozen=True)
-class Layout:
-    length: int
-    rows: int = 1
+class RouteTables:
+    unit_count: int
+    edges: list[Mapping]
+    """The trie, by depth: node times `unit_count` plus unit, to node. A word's node is its id."""
+    scores: np.ndarray
+    """The log probability of each node."""
+    keeps_word: np.ndarray | None
+    """By id: 0 for padding and stop words."""
 
-    @property
-    def size(self) -> int:
-        return self.length * self.rows
-
-    def running_total(self, x: Tensor) -> Tensor:
-        """Each text's own running total, counted in entries rather than positions."""
-        if self.rows == 1:
-            return ops.cumsum(x)
-        totals = ops.cumsum(ops.reshape(x * self.rows, -1, self.rows))
-        return ops.reshape(totals + np.arange(self.rows), -1)
-
-    def compact(self, values: Tensor, slots: Tensor, spare: int = 0) -> Tensor:
-        """Add the values into their slots, which count from 1, and leave `spare` positions."""
-        gathered = ops.scatter_add(slots, values, self.size + (1 + spare) * self.rows)
-        return ops.take(gathered, self.rows, self.size + spare * self.rows)
-
-    def ahead(self, x: Tensor, positions: int) -> Tensor:
-        return ops.take(x, positions * self.rows, self.size)
+    @classmethod
+    def of(cls, lexicon: Lexicon) -> "RouteTables":
+        edges, nodes = _trie(lexicon, lexicon.first_word)
+        keeps_word = np.ones(len(lexicon), np.int16)
+        keeps_word[[PADDING, *(lexicon.ids[word] for word in lexicon.stop_words)]] = 0
+        return cls(
+            unit_count=lexicon.first_word,
+            edges=list(map(ops.sorted_table, edges)),
+            scores=np.pad(log_probabilities(lexicon), (0, nodes), constant_values=_NOT_A_WORD),
+            keeps_word=keeps_word if lexicon.stop_words else None,
+        )
 
 
-@dataclass(frozen=True)
-class Units:
-    ids: Tensor
-    """Unit ids, with `LONGEST_WORD - 1` spare positions of padding."""
-    slots: Tensor
-    """For each code point, one position past the unit that it belongs to."""
+def log_probabilities(lexicon: Lexicon) -> np.ndarray:
+    """As in jieba, an unknown character counts as seen once."""
+    counts = np.array([1, 1, *lexicon.units.values(), *lexicon.words.values()], np.float64)
+    scores = np.rint(STEPS_PER_NAT * np.log(counts / max(1, counts[FIRST_ID:].sum())))
+    scores[PADDING] = _NOT_A_WORD
+    return scores.astype(np.int16)
+
+
+def _trie(lexicon: Lexicon, unit_count: int) -> tuple[list[dict[int, int]], int]:
+    """The edges, and how many nodes are only the beginning of a word."""
+    nodes = dict(lexicon.ids)
+    edges: list[dict[int, int]] = [{} for _ in range(1, LONGEST_WORD)]
+    for word in lexicon.words:
+        prefix, *rest = split_units(word)
+        for depth, unit in enumerate(rest):
+            key = nodes[prefix] * unit_count + nodes[unit]
+            prefix = join_units(prefix, unit)
+            edges[depth][key] = nodes.setdefault(prefix, FIRST_ID + len(nodes))
+    return edges, len(nodes) - len(lexicon.ids)
 
 
 @dataclass(frozen=True)
@@ -63,23 +77,7 @@ class Words:
         return slots if self.slots is None else ops.gather(ops.pad(self.slots, 1, 0), slots)
 
 
-def read_units(codepoints: Tensor, tables: Tables, layout: Layout) -> Units:
-    """Fold, drop spaces and invisible characters, and join each run of letters."""
-    classes = ops.lookup(tables.classes, ops.reshape(codepoints, -1)) + OTHER
-    visible = ops.minimum(classes, 1)
-    slots = layout.running_total(visible)
-    in_order = ops.scatter_add(slots, classes * tables.class_count, layout.size + layout.rows)
-    step_back = visible if layout.rows == 1 else visible * layout.rows
-    pairs = ops.gather(in_order, slots - step_back) + classes
-
-    stands_alone = ops.equal(classes, OTHER)
-    parts = ops.select(stands_alone, ops.reshape(codepoints, -1), ops.gather(tables.hashes, pairs))
-    slots = layout.running_total(ops.gather(tables.starts_unit, pairs))
-    keys = layout.compact(parts, slots, spare=LONGEST_WORD - 1)
-    return Units(ops.lookup(tables.units, keys) + UNKNOWN, slots)
-
-
-def read_words(units: Tensor, tables: Tables, layout: Layout) -> Words:
+def read_words(units: Tensor, tables: RouteTables, layout: Layout) -> Words:
     """Cut units into words along jieba's most probable route."""
     nodes = [layout.ahead(units, 0)]
     for depth, edges in enumerate(tables.edges, 1):

@@ -1,0 +1,52 @@
+"""The bundled model's lexicon, and where its embeddings start."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from scripts.bundled.corpus import CHINESE, ENGLISH, Corpus
+from scripts.bundled.unreadable import samples
+from tfsent.text.folding import is_han, is_letter
+from tfsent.text.learning import SEVERAL_TEXTS, learn_pairs
+from tfsent.text.lexicon import Lexicon
+
+FOREIGN_MARKERS = 600
+"""Common words and kana of other languages, by which the model knows that it cannot read."""
+_STUDIED_CHARACTERS = 60_000_000
+_GENERATED_ROWS = 60_000
+_MOST_PER_LANGUAGE = 500
+
+
+def bundled_lexicon(corpora: Sequence[Corpus], data: Path) -> Lexicon:
+    lexicon = Lexicon({}, {}, {})
+    # English first, so that its own counts rank its words.
+    for corpus in sorted(corpora, key=lambda each: each.language != ENGLISH):
+        language, generated = corpus.language, corpus.generated.texts[:_GENERATED_ROWS]
+        lexicon = learn_pairs(
+            [*corpus.labelled.texts, *corpus.unlabelled, *generated],
+            language.most_units,
+            language.most_pairs,
+            lexicon,
+            least=SEVERAL_TEXTS,
+            studied=_STUDIED_CHARACTERS,
+        )
+    foreign = [text for texts in samples(data) for text in texts[:_MOST_PER_LANGUAGE]]
+    lexicon = learn_pairs(foreign, FOREIGN_MARKERS, 0, lexicon, least=SEVERAL_TEXTS)
+    # Each further letter would widen the tokenizer's tables.
+    return lexicon.keeping({e for e in lexicon.ids if e.isascii() or not any(map(is_letter, e))})
+
+
+def starting_table(lexicon: Lexicon, size: int) -> np.ndarray:
+    """Units start from their teacher's embeddings. Pairs only add to units, so start at zero."""
+    from tfsent.training.vectors import fill_from_vectors, starting_embeddings
+
+    table = starting_embeddings(lexicon, size, seed=0) / 3
+    for language, is_its in ((CHINESE, is_han), (ENGLISH, str.isascii)):
+        part = lexicon.keeping(set(filter(is_its, lexicon.units)))
+        rows = [lexicon.ids.get(entry, 0) for entry in part.entries]
+        filled = table[rows]
+        fill_from_vectors(filled, part, language.teacher)
+        table[rows] = filled
+    table[lexicon.first_word :] = table[0] = 0
+    return table
