@@ -33,6 +33,7 @@ class Teacher:
             ) from error
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self.model.to(self.device)
+        self.has_bfloat16 = self.device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
         self.batch_size, self.random = batch_size, np.random.default_rng(seed)
 
     def fit(self, dataset: Dataset, epochs: int, learning_rate: float) -> None:
@@ -104,5 +105,5 @@ class Teacher:
         ids = np.full(mask.shape, self.tokenizer.pad_token_id or 0)
         ids[mask] = [token for row in tokens for token in row]
         inputs = (torch.from_numpy(each).to(self.device) for each in (ids, mask.astype(np.int64)))
-        with torch.autocast("cuda", torch.bfloat16, enabled=self.device.type == "cuda"):
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.has_bfloat16):
             return self.model(next(inputs), attention_mask=next(inputs)).logits.float()
