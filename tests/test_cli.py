@@ -36,7 +36,7 @@ def test_the_main_job_runs_quietly(cli, reviews, tmp_path):
 def test_the_light_install_does_all_but_train_and_convert(cli, reviews_file, tmp_path):
     def light(*arguments):
         result = cli(*arguments, "--json", without=HEAVY)
-        assert result.stderr == ""
+        assert all("Took texts from" in line for line in result.stderr.splitlines())
         return lines_of(result)
 
     assert [line["label"] for line in light("predict", "非常满意", "太差了")] == [

@@ -14,7 +14,9 @@ _SECONDS_BETWEEN_LINES = 60
 
 def printable(text: object) -> str:
     """Users' text, with nothing in it that a terminal would act on."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], str(text))
+    if (text := str(text)).isprintable():
+        return text
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def escaped_for_json(line: str) -> str:

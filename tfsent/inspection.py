@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from tfsent.console import say
-from tfsent.data import ReadOptions, describe
+from tfsent.data import ReadOptions, describe, read_dataset
 from tfsent.evaluation.anatomy import dissect
 from tfsent.evaluation.descriptions import Description, data_facts, size_text
-from tfsent.evaluation.labelled import paths_in, read_for_model
+from tfsent.evaluation.labelled import bundled_polarity, paths_in, read_for_model
 from tfsent.evaluation.metrics import Evaluation, score
 from tfsent.evaluation.report import write_report
 from tfsent.extras import require_training
@@ -51,7 +51,8 @@ def inspect(source: Any = None, *, read: ReadOptions | None = None) -> Descripti
     if source is None or (paths_in([source]) and not is_data(Path(source))):
         is_run = source is not None and Path(source).is_dir()
         return _describe_run(load_run(source)) if is_run else _describe_model(load(source))
-    summary = describe(read_for_model(source, read, {}))
+    read = read or ReadOptions()
+    summary = describe(read_dataset(source, read, polarity=bundled_polarity, need_labels=False))
     return Description({"kind": "data", **summary.as_dict()}, data_facts(summary))
 
 

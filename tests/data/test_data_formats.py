@@ -10,7 +10,8 @@ import zipfile
 import pytest
 import xlsxwriter
 
-from tfsent.data import ReadOptions, read_dataset, read_texts, streams
+from tfsent.data import ReadOptions, read_dataset, read_texts
+from tfsent.data.formats import streams
 from tfsent.errors import TfsentError
 
 ROWS = [
@@ -127,9 +128,12 @@ def test_class_from_the_place_of_a_text(tmp_path, layout):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
 def test_a_damaged_byte_spoils_only_its_own_text(tmp_path, encoding):
-    dataset = read_dataset(save(tmp_path / "a.csv", CLEAN.encode(encoding) + b"ab\xff,positive\n"))
+    path = save(tmp_path / "a.csv", CLEAN.encode(encoding) + b"ab\xff,positive\n")
+    with pytest.raises(TfsentError, match="damaged bytes.*--encoding"):
+        read_dataset(path)
+    dataset = read_dataset(path, ReadOptions(encoding=encoding))
     assert pairs(dataset) == [*ROWS, ("ab\ufffd", "positive")]
-    assert "could not be decoded" in dataset.notes[0]
+    assert "1 row(s)" in dataset.notes[0] and "line 10" in dataset.notes[0]
 
 
 def test_western_code_page(tmp_path):

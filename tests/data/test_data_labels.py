@@ -59,7 +59,7 @@ def test_a_two_class_file_beside_a_three_class_file(tmp_path):
     assert names(read_dataset(sorted(tmp_path.iterdir()))) == [NEG, POS, NEG, NEU]
 
 
-@pytest.mark.parametrize("bad", ["0", "0=", "0=a,0=b"])
+@pytest.mark.parametrize("bad", ["0", "=a", "0=a,0=b"])
 def test_bad_labels_flag(bad):
     with pytest.raises(TfsentError, match="--labels"):
         parse_labels(bad)

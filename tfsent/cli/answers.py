@@ -1,18 +1,23 @@
 """Scores rows a chunk at a time, so that any number of them fit in memory."""
 
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
-from tfsent.cli.output import json_line
+import numpy as np
+
+from tfsent.cli.output import print_lines
 from tfsent.console import printable, say
+from tfsent.data import ReadOptions, open_rows, open_writer
+from tfsent.data.cells import Row
+from tfsent.data.writers import Column, decimals, json_objects
 from tfsent.runtime.classifier import Classifier, check_aspects
 
-_CHUNK_ROWS, _CHUNK_CHARACTERS = 8192, 2_000_000
-_Row = list[Any]
+_CHUNK_ROWS, _CHUNK_CHARACTERS, _ROWS_A_STEP = 8192, 2_000_000, 32
 
 
 @dataclass(frozen=True)
@@ -20,25 +25,29 @@ class Source:
     columns: list[str]
     text_index: int
     aspect_index: int | None
-    rows: Iterable[_Row]
+    rows: Iterable[Row]
+
+
+@dataclass(frozen=True)
+class _Chunk:
+    columns: list[Sequence[Any]]
+    labels: list[str]
+    scores: np.ndarray
 
 
 @contextmanager
 def open_source(
-    texts: list[str] | None, path: Path | None, read: Any, model: Classifier
+    texts: list[str] | None, path: Path | None, read: ReadOptions, model: Classifier
 ) -> Iterator[Source]:
     if path is None:
         yield Source(["text"], 0, None, [[text] for text in texts or ()])
         return
-    from tfsent.data import ReadOptions, open_rows
-
-    options = read or ReadOptions()
-    if model.info.task != "aspect" and not options.aspect_column:
-        options = replace(options, ignore_aspects=True)
-    with open_rows(path, options) as rows:
-        for note in rows.notes:
-            say(note)
+    if model.info.task != "aspect" and not read.aspect_column:
+        read = replace(read, ignore_aspects=True)
+    with open_rows(path, read) as rows:
         yield Source(rows.columns, rows.text_index, rows.aspect_index, rows)
+        for note in rows.notes.values():
+            say(note)
 
 
 class Answers:
@@ -60,38 +69,34 @@ class Answers:
             at for at in (self._source.aspect_index, self._source.text_index) if at is not None
         ]
         for chunk in self._chunks():
-            sys.stdout.writelines(
-                "\t".join(
-                    [printable(label), f"{max(scores):.3f}", *(printable(row[at]) for at in shown)]
-                )
-                + "\n"
-                for row, label, scores in chunk
-            )
+            fields = [
+                map(printable, chunk.labels),
+                decimals(chunk.scores.max(axis=1), places=3),
+                *(map(printable, chunk.columns[at]) for at in shown),
+            ]
+            print_lines(map("\t".join, zip(*fields, strict=True)))
 
     def print_json(self) -> None:
-        names = self._json_columns()
+        names = self._json_names()
         for chunk in self._chunks():
-            records = (dict(zip(names, row, strict=True)) for row in self._json_rows(chunk))
-            sys.stdout.writelines(json_line(record) + "\n" for record in records)
+            print_lines(json_objects(names, self._json_columns(chunk)), as_json=True)
 
     def write(self, path: Path) -> None:
-        from tfsent.data import open_writer
-
         is_json, given = path.suffix.lower().startswith(".json"), self._source.columns
-        columns = [
+        names = [
             *given,
             "predicted_label" if "label" in given else "label",
             *(f"p_{label}" for label in self._model.labels),
         ]
         count = 0
-        with open_writer(path, self._json_columns() if is_json else columns) as writer:
+        with open_writer(path, self._json_names() if is_json else names) as writer:
             for chunk in self._chunks():
-                flat = ([*row, label, *scores] for row, label, scores in chunk)
-                writer.write(self._json_rows(chunk) if is_json else flat)
-                count += len(chunk)
+                flat = [*chunk.columns, chunk.labels, *chunk.scores.T]
+                writer.write_columns(self._json_columns(chunk) if is_json else flat)
+                count += len(chunk.labels)
         say(f"Wrote {count:,} rows to {path}.")
 
-    def _json_columns(self) -> list[str]:
+    def _json_names(self) -> list[str]:
         """`text`, `aspect`, `label` and `scores` keep their meaning, so other columns give way."""
         source = self._source
         ours = {source.text_index: "text", source.aspect_index: "aspect"}
@@ -105,25 +110,30 @@ class Answers:
             renamed.append(ours.get(index, name))
         return [*renamed, "label", "scores"]
 
-    def _json_rows(self, chunk: list[tuple[_Row, str, list[float]]]) -> Iterator[_Row]:
-        labels = self._model.labels
-        return ([*row, label, dict(zip(labels, p, strict=True))] for row, label, p in chunk)
+    def _json_columns(self, chunk: _Chunk) -> list[Column]:
+        scores = dict(zip(self._model.labels, chunk.scores.T, strict=True))
+        return [*chunk.columns, chunk.labels, scores]
 
-    def _chunks(self) -> Iterator[list[tuple[_Row, str, list[float]]]]:
-        rows: list[_Row] = []
+    def _chunks(self) -> Iterator[_Chunk]:
+        rows: list[Row] = []
         characters, text_index = 0, self._source.text_index
-        for row in self._source.rows:
-            rows.append(row)
-            characters += len(row[text_index])
-            if len(rows) == _CHUNK_ROWS or characters > _CHUNK_CHARACTERS:
+        for step in batched(self._source.rows, _ROWS_A_STEP, strict=False):
+            rows += step
+            characters += sum([len(row[text_index]) for row in step])
+            if len(rows) >= _CHUNK_ROWS or characters > _CHUNK_CHARACTERS:
                 yield self._scored(rows)
                 rows, characters = [], 0
-        yield self._scored(rows)
+        if rows:
+            yield self._scored(rows)
 
-    def _scored(self, rows: list[_Row]) -> list[tuple[_Row, str, list[float]]]:
+    def _scored(self, rows: list[Row]) -> _Chunk:
+        columns: list[Sequence[Any]] = list(zip(*rows, strict=True))
         text, aspect = self._source.text_index, self._source.aspect_index
-        aspects = None if aspect is None else [row[aspect] for row in rows]
-        scores = self._model.probabilities([row[text] for row in rows], aspects)
-        labels = [self._model.labels[index] for index in scores.argmax(axis=1).tolist()]
-        # Float32 holds seven digits; the rest would only be noise to print.
-        return list(zip(rows, labels, scores.astype(float).round(8).tolist(), strict=True))
+        scores = self._model.probabilities(
+            columns[text], None if aspect is None else columns[aspect]
+        )
+        return _Chunk(columns, self._labels_of(scores), scores)
+
+    def _labels_of(self, scores: np.ndarray) -> list[str]:
+        """The one place where scores become answers."""
+        return np.array(self._model.labels, object)[scores.argmax(axis=1)].tolist()

@@ -16,29 +16,31 @@ _READING: dict[str, tuple[Any, str]] = {
     "text_column": (str | None, "The column of texts, by name or number."),
     "label_column": (str | None, "The column of labels, by name or number."),
     "aspect_column": (str | None, "The column of aspects, by name or number."),
+    "weight_column": (str | None, "The column of how much each example counts in training."),
+    "header": (bool | None, "Whether the first row names the columns. Default: by its look."),
     "encoding": (str | None, "The file's encoding, such as gbk."),
-    "labels": (str | None, "What the file's labels mean, such as 0=ham,1=spam."),
+    "labels": (str | None, "What the file's labels mean, such as 0=ham,1=spam. 3= drops 3."),
     "categories": (bool, "Read aspect categories rather than terms."),
     "ignore_aspects": (bool, "Read an aspect file as plain sentences."),
 }
 
 
 def reads_data(verb: Callable[..., None]) -> Callable[..., None]:
-    """Offer the flags of `ReadOptions`, and hand them to the verb as `read` if any is given."""
+    """Offer the flags of `ReadOptions`, and hand them to the verb as `read`."""
 
     @functools.wraps(verb)
     def command(**arguments: Any) -> None:
-        given = {name: value for name in _READING if (value := arguments.pop(name))}
-        if not given:
-            return verb(**arguments)
         from tfsent.data import ReadOptions, parse_labels
 
-        given["labels"] = parse_labels(given.get("labels"))
-        return verb(**arguments, read=ReadOptions(**given))
+        given = {name: arguments.pop(name) for name in _READING}
+        given["labels"] = parse_labels(given["labels"])
+        return verb(**arguments, read=ReadOptions(**given, announce=True))
 
     flags = []
     for name, (kind, meaning) in _READING.items():
-        flag = typer.Option("--" + name.replace("_", "-"), help=meaning, rich_help_panel="Reading")
+        word = name.replace("_", "-")
+        spelt = f"--{word}/--no-{word}" if kind == bool | None else f"--{word}"
+        flag = typer.Option(spelt, help=meaning, rich_help_panel="Reading", show_default=False)
         default = False if kind is bool else None
         annotation: Any = Annotated[kind, flag]
         flags.append(

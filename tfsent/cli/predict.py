@@ -1,4 +1,9 @@
+import gc
+import os
+import re
+import stat
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -6,6 +11,8 @@ import typer
 
 from tfsent.cli.flags import Json, reads_data
 from tfsent.errors import TfsentError
+
+_FILE_NAME = re.compile(r"\S+\.(csv|tsv|txt|jsonl?|xlsx?|xml|parquet)(\.gz|\.xz)?|-", re.I)
 
 
 @reads_data
@@ -27,6 +34,11 @@ def predict(
     """Give the sentiment of texts, with the bundled Chinese model or your own."""
     if texts and source:
         raise TfsentError("Give either texts or --input, not both.")
+    if name := next(filter(_names_a_file, texts or ()), None):
+        raise TfsentError(
+            f"{name} looks like a file's name. To score what the file holds, give --input {name}."
+            " To score the name itself, pipe it in."
+        )
     if not texts and not source:
         if sys.stdin.isatty():
             raise TfsentError('Give some text, as in `tfsent predict "很好"`, or --input FILE.')
@@ -38,7 +50,10 @@ def predict(
 
     if output:
         refuse_to_overwrite(output, [path for path in (source, model) if path])
+    if source:
+        _refuse_redirection(source, output)
     classifier = load(model)
+    gc.set_threshold(100_000)  # Rows hold no cycles, yet the collector would visit each chunk.
     with open_source(texts, source, read, classifier) as rows:
         answers = Answers(classifier, rows, aspects)
         if output:
@@ -47,3 +62,21 @@ def predict(
             answers.print_json()
         else:
             answers.print_lines()
+
+
+def _names_a_file(text: str) -> bool:
+    """A plain word is a text, even if some file here is called so."""
+    if "://" not in text and text.isascii() and _FILE_NAME.fullmatch(text):
+        return True
+    return bool(re.search(r"[./\\]", text)) and os.path.isfile(text)  # noqa: PTH113
+
+
+def _refuse_redirection(source: Path, output: Path | None) -> None:
+    """The shell can make input and output one file without naming it to the command."""
+    with suppress(OSError):
+        read = os.fstat(sys.stdin.fileno()) if source == Path("-") else source.stat()
+        written = output.stat() if output else os.fstat(sys.stdout.fileno())
+        if stat.S_ISREG(read.st_mode) and os.path.samestat(read, written):
+            raise TfsentError(
+                f"Writing {output or 'standard output'} would replace the input. Write elsewhere."
+            )

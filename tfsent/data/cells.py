@@ -1,13 +1,14 @@
-"""What a single cell says: a text, a number, a label or the name of a column."""
+"""What a single cell says: a text, a number, a code or a label."""
 
 import json
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import Any
 
-Row = list[Any]
+type Row = list[Any]
 NEGATIVE, NEUTRAL, POSITIVE = SENTIMENTS = ("negative", "neutral", "positive")
 NOT_MENTIONED = "not mentioned"
 
@@ -27,43 +28,25 @@ LOOSE_WORDS = _words(
 """Sentiments only when no label is of another kind: `good` may be a step below `excellent`."""
 _MISSING = re.compile(r"nan|n/?a|null|<na>|-?inf|\\n|#(n/a|name\?|[a-z/0]+!)")
 _PADDING = " \t\r\n\0\x1a\xa0\u200b\u3000\ufeff\"'"
-
-
-def _names(names: str) -> set[str]:
-    return set(names.split())
-
-
-# Column names by role; earlier groups are surer.
-TEXT_NAMES = (
-    _names("text 文本"),
-    _names(
-        "texts texta sentence sentences review reviews reviewtext reviewbody reviewcontent content "
-        "contents comment comments commenttext commentcontent body message tweet tweettext phrase "
-        "document feedback sentimenttext 评论 評論 评论内容 評論內容 内容 內容 句子 正文 评价 評價 "
-        "评价内容 評價內容 文本内容 评论文本 微博内容 微博中文内容 评语 留言"
-    ),
+STAR_WORDS = {"很差": "1", "较差": "2", "还行": "3", "推荐": "4", "力荐": "5"}
+"""Douban's."""
+DISPUTED = "annotators disagree"
+_WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
+_SPACED = rf"(?<=[{_WIDE}]) +| +(?=[{_WIDE}])|(?<=(?<!\S)\S) (?=\S(?!\S))"
+_CODE = re.compile(r"https?://\S+|(?a:[\w.-]*[\d@_][\w.:@-]*)")
+_UNIT = re.compile(
+    r"(?i)[\W年月日号时分秒万萬千亿条條个個次人天周前小钟今昨楼元赞第页]|\b(?:[ap]m|[a-z]{1,2}[sd]t|utc|gmt"
+    r"|ago|(?:min|minute|hour|day|week|month|year|comment|review|like|vote)s?|(?:jan|feb|mar|apr"
+    r"|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6})\b"
 )
-LABEL_NAMES = (
-    _names(
-        "label labels sentiment polarity sentimentlabel 标签 標籤 標簽 情感 情感倾向 情感傾向 "
-        "情感标签 情感极性 极性 倾向 标注"
-    ),
-    _names("class target category emotion tag y 类别 類別 分类 分類 情绪 情緒 评价类型"),
-    _names("rating star stars score 评分 評分 星级 星級"),
-)
-ASPECT_NAMES = _names("aspect aspects aspectterm 方面 方面词 属性词 评价对象")
-CATEGORY_NAMES = _names("aspectcategory 方面类别 评价维度")
-MAYBE_ASPECT_NAMES = _names("term target entity category 属性 屬性 主题 维度")
-WEIGHT_NAMES = _names("weight sampleweight 权重")
-ID_NAMES = _names("id index idx no qid 序号 序號 编号 編號")
-KNOWN_NAMES = set().union(*TEXT_NAMES, *LABEL_NAMES, ASPECT_NAMES, CATEGORY_NAMES, ID_NAMES)
-
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?")
 
 
 def as_text(cell: Any) -> str:
     if isinstance(cell, str):
         return cell
+    if isinstance(cell, bytes):
+        return cell.decode(errors="backslashreplace")
     if isinstance(cell, list | dict):
         return json.dumps(cell, ensure_ascii=False, default=str)
     return "" if cell is None or (isinstance(cell, float) and math.isnan(cell)) else str(cell)
@@ -103,10 +86,20 @@ def is_polar(cell: Any) -> bool:
     return label in ("-1", "0", "1") or sentiment_of(label, loosely=True) is not None
 
 
-def name_key(cell: Any) -> str:
-    """A column's name without case, punctuation or a remark in brackets."""
-    name = unicodedata.normalize("NFKC", as_text(cell)[:80]).casefold()
-    return re.sub(r"(?<=\w)\s*\(.*\)|[\W_]", "", name)
+def without_codes(text: str) -> str:
+    return _CODE.sub("", text)
+
+
+def is_code(text: str) -> bool:
+    """Whether the text is a number, a count, an id, a date or a link, and holds no language."""
+    return (rest := without_codes(text[:200])) != text[:200] and not _UNIT.sub("", rest)
+
+
+def unspaced(text: str, term: str) -> tuple[str, str]:
+    """Benchmarks put spaces between Chinese words or characters, which real text lacks."""
+    if re.search(f"[{_WIDE}] [{_WIDE}]", text):
+        return re.sub(_SPACED, "", text), re.sub(_SPACED, "", term)
+    return text, term
 
 
 def filled(row: Sequence[Any]) -> list[str]:
@@ -117,10 +110,45 @@ def share(flags: Sequence[bool]) -> float:
     return sum(flags) / max(len(flags), 1)
 
 
+def mostly(test: Callable[[str], object], values: Sequence[str], least: float = 0.9) -> bool:
+    return share([bool(test(value)) for value in values]) > least
+
+
+def are_star_words(labels: Sequence[str]) -> bool:
+    """Douban puts a date where a review has no rating, and other scales share some of its words."""
+    if len(found := STAR_WORDS.keys() & labels) < 2:
+        return False
+    others = sum(
+        n for label, n in Counter(labels).items() if not (label in found or is_code(label))
+    )
+    return others < (sum(label in found for label in labels) if "力荐" in found else 1)
+
+
 def looks_like_labels(cells: Sequence[Any]) -> bool:
     """Few, short values that repeat, or sentiments."""
     values = [label for cell in cells if (label := spelling(cell))]
-    if share([is_polar(value) for value in values]) > 0.7:
+    if mostly(is_polar, values, 0.7) or are_star_words(values):
         return True
-    short = share([len(value) <= 40 for value in values]) > 0.9
+    short = mostly(lambda value: len(value) <= 40, values)
     return short and len(set(values)) <= max(len(values) / 2, min(len(values) - 1, 5))
+
+
+class Kind:
+    """What the cells of a column are like, to tell whether another cell belongs among them."""
+
+    def __init__(self, values: list[str]) -> None:
+        self.values = set(values)
+        self._polar = mostly(is_polar, values)
+        # Labels recur as they are. Ids, counts and dates recur only in shape.
+        is_closed = len(values) >= 10 and len(self.values) <= len(values) / 4
+        self._shapes = {self._shape(value) for value in self.values if not is_closed}
+
+    def __contains__(self, cell: Any) -> bool:
+        text = as_text(cell).strip()
+        if self._polar:
+            return is_polar(text) or text in self.values
+        return text in self.values or self._shape(text) in self._shapes
+
+    @staticmethod
+    def _shape(text: str) -> str:
+        return re.sub(r"\d+", "0", text)

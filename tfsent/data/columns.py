@@ -1,118 +1,204 @@
-"""Which column is the text, which the label and which the aspect."""
+"""Which column is the text, and which the aspect or the weight."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from copy import copy
 from functools import cached_property
 
-from tfsent.data import cells
-from tfsent.data.cells import Row, as_number, as_text, filled, name_key, share, spelling
+from tfsent.console import say
+from tfsent.data import cells, names
+from tfsent.data.cells import Kind, Row, as_text, filled, looks_like_labels, mostly, share
+from tfsent.data.formats.streams import source_name
+from tfsent.data.formats.table import Overfull, Table, column
+from tfsent.data.names import name_key
 from tfsent.data.options import ReadOptions
-from tfsent.data.table import Table, column
 from tfsent.errors import TfsentError
 
-_NOT_PROSE = re.compile(r"https?://\S+|(?a:[\w.-]*[\d@_][\w.:@-]*)")
+_ROLES = ("text", "label", "aspect", "weight")
+_SENTENCE = re.compile(r"[\u3040-\u9fff]{4}|[，。！？]|[^\W\d],? [a-zà-ÿа-я]|[a-z][.!?]$")
 
 
 class Columns:
-    """Flags decide first, then the header's names, then what the first rows hold."""
+    """Flags decide first. A name in the header counts only if the first rows bear it out."""
 
     def __init__(self, table: Table, options: ReadOptions) -> None:
         self.table, self.options = table, options
-        self.names = (table.names or [""] * table.width)[: table.width]
+        self.names = table.names or [""] * table.width
         self.keys = [name_key(name) for name in self.names]
-        self._label = self._given(options.label_column, "--label-column")
-        self._aspect = self._given(options.aspect_column, "--aspect-column")
-        text = self._given(options.text_column, "--text-column")
-        given = [index for index in (text, self._label, self._aspect) if index is not None]
-        if len(set(given)) < len(given):
-            raise TfsentError("--text-column, --label-column and --aspect-column must differ.")
-        whole = [row for row in table.sample if len(row) == table.width]
-        self.sample = whole or table.sample
-        self.text = self._find_text() if text is None else text
-        self.rejoined = 0
-        self.sample = list(self._fitted(list(row) for row in table.sample))
+        self.blank_lines = 0
+        self.given = {
+            role: self._look_up(wanted, role)
+            for role, wanted in zip(_ROLES, options.columns(), strict=True)
+            if wanted is not None
+        }
+        if len(set(self.given.values())) < len(self.given):
+            raise TfsentError(f"{' and '.join(f'--{r}-column' for r in self.given)} must differ.")
+        self.sample = [row for row in table.sample if len(row) == table.width] or table.sample
+        self._regular = [row for row in table.sample if len(row) <= table.width]
+        self.text = self.given["text"] if "text" in self.given else self._find_text()
+        self.sample = list(self._fitted(map(copy, table.sample)))
 
     def rows(self) -> Iterator[Row]:
-        """Every row at the table's width, with its text as a string."""
-        self.rejoined = 0
+        """Every row at the table's width, with its text as a string. A blank line is no row."""
         return self._fitted(self.table.rows)
 
     def _fitted(self, rows: Iterable[Row]) -> Iterator[Row]:
-        width, text, separator = self.table.width, self.text, self.table.separator
+        width, text, rejoined, blank = self.table.width, self.text, 0, 0
         for row in rows:
             if len(row) != width:
+                if not row:
+                    blank += 1
+                    continue
                 while len(row) > width and not filled(row[-1:]):
                     row.pop()
-                if (surplus := len(row) - width) > 0:
-                    if separator is None:
-                        raise TfsentError("a row is wider than the first rows. Even them out.")
-                    end = text + surplus + 1
-                    row[text:end] = [separator.join(row[text:end])]
-                    self.rejoined += 1
+                if len(row) > width:
+                    self._rejoin(row)
+                    rejoined += 1
                 row += [""] * (width - len(row))
-            if not isinstance(row[text], str):
+            if type(row[text]) is not str:
                 row[text] = as_text(row[text])
             yield row
+        self.blank_lines = blank
+        if rejoined:
+            note = f"{rejoined:,} row(s) had extra separators, kept as part of the text."
+            self.table.notes["rejoined"] = note
+
+    def _rejoin(self, row: Row) -> None:
+        """Mend a text that was split for want of quotes, if no other column can have been."""
+        if not isinstance(row, Overfull):
+            raise TfsentError(
+                f"the row {as_text(row)[:60]} is wider than the first. Even them out."
+            )
+        end = self.text + len(row) - self.table.width + 1
+        pieces, kinds = row[self.text : end], self._unsplittable
+        edges = {self.text - 1: pieces[0], self.text + 1: pieces[-1]}
+        if len(kinds) < self.table.width - 1 or any(
+            p in kinds.get(at, ()) for at, p in edges.items()
+        ):
+            raise TfsentError(
+                f"line {row.line} has {len(row)} cells, and the table {self.table.width} columns."
+                f" Put the cell that holds a {row.separator!r} in quotes."
+            )
+        row[self.text : end] = [row.separator.join(pieces)]
+
+    @cached_property
+    def _unsplittable(self) -> dict[int, Kind]:
+        """The columns of numbers, ids, dates and labels."""
+        kinds = {}
+        for index in set(range(self.table.width)) - {self.text}:
+            place = index if index < self.text else index - self.table.width
+            values = filled([row[place] for row in self.table.sample if len(row) >= len(self.keys)])
+            named = self.keys[index] in names.KNOWN - names.TEXT or index in self.given.values()
+            only_label = self.table.width == 2 and looks_like_labels(values)
+            if (
+                named
+                or only_label
+                or mostly(lambda v: cells.is_code(v) or cells.is_polar(v), values)
+            ):
+                kinds[index] = Kind(column(self._regular, index))
+        return kinds
 
     def values(self, index: int) -> list[str]:
-        return filled(column(self.sample, index))
+        return column(self.sample, index)
 
-    def named(self, names: set[str], among: Iterable[int] | None = None) -> list[int]:
-        indices = range(len(self.keys)) if among is None else among
-        return [index for index in indices if self.keys[index] in names]
+    def named(self, usual: set[str], among: Iterable[int]) -> list[int]:
+        return [index for index in among if self.keys[index] in usual]
+
+    def others(self, *taken: int | None) -> list[int]:
+        return [i for i in range(len(self.keys)) if i not in (*taken, *self.given.values())]
 
     def listed(self, indices: Iterable[int]) -> str:
         return ", ".join(f"{i + 1} {self.names[i][:30]!r}".removesuffix(" ''") for i in indices)
 
-    def _given(self, wanted: str | None, flag: str) -> int | None:
-        if wanted is None:
-            return None
-        if (wanted := str(wanted)) in self.names:
+    def report(self, source: object, **roles: list[int] | int | None) -> None:
+        """Say, or note, which columns are read."""
+        chosen = {role: [at] if isinstance(at, int) else at for role, at in roles.items()}
+        parts = [
+            f"{role} from column{'s' * (len(indices) > 1)} {self.listed(indices)}"
+            for role, indices in ({"texts": [self.text]} | chosen).items()
+            if indices
+        ]
+        note = f"Took {' and '.join(parts)}."
+        if self.options.announce:
+            say(f"{source_name(source)}: {note}")
+        elif len(self.keys) > len(parts) or not names.KNOWN.issuperset(self.keys):
+            self.table.notes["columns"] = note
+
+    def ambiguous(self, role: str, indices: Iterable[int]) -> TfsentError:
+        return TfsentError(
+            f"the {role} could be in any of columns {self.listed(sorted(indices))}. "
+            f"Choose with --{role}-column."
+        )
+
+    def _look_up(self, wanted: str, role: str) -> int:
+        if wanted in self.names:
             return self.names.index(wanted)
         if wanted.isdecimal() and 1 <= int(wanted) <= len(self.names):
             return int(wanted) - 1
         if name_key(wanted) and name_key(wanted) in self.keys:
             return self.keys.index(name_key(wanted))
         choices = self.listed(range(len(self.names)))
-        raise TfsentError(f"it has no column {wanted!r}. Give {flag} one of: {choices}.")
-
-    def _ambiguous(self, role: str, indices: Iterable[int]) -> TfsentError:
-        return TfsentError(
-            f"the {role} could be in any of columns {self.listed(indices)}. "
-            f"Choose with --{role}-column."
-        )
-
-    def _prose(self, index: int) -> float:
-        """How much language a column holds. Ids, dates, links and labels hold little."""
-        values = [value[:200] for value in self.values(index)]
-        words = sum(
-            len(_NOT_PROSE.sub("", value).encode(errors="replace")) for value in set(values)
-        )
-        return (words + len(set(values))) * (1.01 - share([cells.is_polar(v) for v in values]))
+        raise TfsentError(f"it has no column {wanted!r}. Give --{role}-column one of: {choices}.")
 
     def _find_text(self) -> int:
-        free = [i for i in range(len(self.keys)) if i not in (self._label, self._aspect)]
-        if not free:
+        if not (free := self.others()):
             raise TfsentError("it has no column left for the text. Check --label-column.")
-        named = self.named(cells.TEXT_NAMES[0], free) or self.named(cells.TEXT_NAMES[1], free)
-        if named and self.keys[named[0]] in ("评价", "評價") and len(named) == 1:
-            named = [] if cells.looks_like_labels(self.values(named[0])) else named
-        unnamed = [index for index in free if self.keys[index] not in cells.KNOWN_NAMES]
-        prose = {index: self._prose(index) for index in named or unnamed or free}
-        rivals = [index for index in prose if prose[index] > max(prose.values()) / 2]
-        if len(rivals) > 1:
-            rivals = [i for i in rivals if not any(self._within(i, j) for j in rivals if j != i)]
-        best = max(prose, key=prose.__getitem__)
-        found = column(self.sample, best)
-        if share([isinstance(cell, list | dict) for cell in found]) > 0.5:
-            raise TfsentError("its texts are nested in lists or objects. Save them as strings.")
-        marks = [cells.is_number(v) or bool(cells.sentiment_of(v)) for v in self.values(best)]
-        if not named and (len(self.keys) > 1 or self.table.names) and share(marks) > 0.9:
+        named, wordy = self.named(names.TEXT, free), list(filter(self._has_words, free))
+        wordy = [i for i in wordy if self.keys[i] not in names.KNOWN - names.TEXT] or (
+            [] if named else wordy
+        )
+        prose = [
+            i for i in wordy if self._has_sentences(i) and not looks_like_labels(self.values(i))
+        ]
+        main = [i for i in prose if not names.ASIDE.search(self.keys[i])]
+        blank = [index for index in named if not self.values(index)]
+        if blank and not main and not set(named) & set(wordy):
+            return blank[0]
+        if not wordy or (named and not prose and not set(named) & set(wordy)):
+            if sure := self.named(names.SURELY_TEXT, free) or (
+                free if len(self.keys) == 1 and not self.table.names else []
+            ):
+                return sure[0]
             raise TfsentError("no column holds texts. Name the one that does with --text-column.")
-        if len(rivals) > 1:
-            raise self._ambiguous("text", rivals)
+        named = [i for i in named if i in wordy and not (main and self._is_category(i))]
+        size = {index: self._size(index) for index in wordy}
+        surely = self.named(names.SURELY_TEXT, named)
+        best = max(surely or named or wordy, key=size.__getitem__)
+        if share([isinstance(row[best], list | dict) for row in self.sample if row[best:]]) > 0.5:
+            raise TfsentError("its texts are nested in lists or objects. Save them as strings.")
+
+        large = {index for index in wordy if size[index] > size[best] / 2}
+        if surely:
+            rivals = set(named) & set(prose) | set(surely) & large
+        elif named:
+            rivals = set(named) & {*prose, *large} | set(main) & large
+        elif names.ASIDE.search(self.keys[best]):
+            rivals = large | {i for i in wordy if not names.ASIDE.search(self.keys[i])}
+            rivals -= set(filter(self._is_category, rivals - large))
+        else:
+            rivals = large | set(main)
+        if rivals := {index for index in rivals - {best} if not self._within(index, best)}:
+            raise self.ambiguous("text", {best, *rivals})
         return best
+
+    def _has_words(self, index: int) -> bool:
+        values = self.values(index)
+        return bool(values) and not mostly(
+            lambda value: cells.is_code(value) or cells.sentiment_of(value), values
+        )
+
+    def _has_sentences(self, index: int) -> bool:
+        return mostly(_SENTENCE.search, self.values(index), 0.5)
+
+    def _is_category(self, index: int) -> bool:
+        return looks_like_labels(self.values(index)) and not self._has_sentences(index)
+
+    def _size(self, index: int) -> float:
+        """How much language a column holds. Ids, dates, links and labels hold little."""
+        values = [value[:200] for value in self.values(index)]
+        size = sum(len(cells.without_codes(v).encode(errors="replace")) + 1 for v in set(values))
+        return size * (1.01 - share([cells.is_polar(value) for value in values]))
 
     def _within(self, part: int, whole: int) -> bool:
         """Whether one column's words mostly occur in the other's."""
@@ -122,19 +208,17 @@ class Columns:
 
     @cached_property
     def aspect(self) -> int | None:
-        if self._aspect is not None:
-            return self._aspect
-        free = [i for i in range(len(self.keys)) if i not in (self.text, self._label)]
-        terms, categories = (
-            self.named(n, free) for n in (cells.ASPECT_NAMES, cells.CATEGORY_NAMES)
-        )
-        maybe = self.named(cells.MAYBE_ASPECT_NAMES, free) if self.table.names else free
+        if "aspect" in self.given:
+            return self.given["aspect"]
+        free = self.others(self.text)
+        terms, categories = self.named(names.ASPECT, free), self.named(names.CATEGORY, free)
+        maybe = self.named(names.MAYBE_ASPECT, free) if self.table.names else free
         maybe = [i for i in maybe if share([*map(cells.is_polar, self.values(i))]) < 0.5]
         maybe = [i for i in maybe if not all(map(cells.is_number, self.values(i)))]
         if self.options.categories:
             categories += [index for index in maybe if not self._within(index, self.text)]
             return next(iter(categories + terms), None)
-        if len(free) > 1 or self._label is not None or self.table.names:
+        if len(free) > 1 or "label" in self.given or self.table.names:
             terms += [index for index in maybe if self._within(index, self.text)]
         if len(free) > 1 and self.table.names:
             categories += [index for index in maybe if self._varies_within_texts(index)]
@@ -145,56 +229,7 @@ class Columns:
         return share([n > 1 for n in Counter(text for text, _ in pairs).values()]) > 0.1
 
     @cached_property
-    def _free(self) -> list[int]:
-        taken = (self.text, self.aspect, self.weight, *self.named(cells.ID_NAMES))
-        return [index for index in range(len(self.keys)) if index not in taken]
-
-    @cached_property
     def weight(self) -> int | None:
-        named = [index for index in self.named(cells.WEIGHT_NAMES) if index != self._label]
-        return next(
-            (i for i in named if share([*map(cells.is_number, self.values(i))]) > 0.9), None
-        )
-
-    def named_label(self) -> int | None:
-        if self._label is not None:
-            return self._label
-        return self._one_label(self.named(cells.LABEL_NAMES[0], self._free))
-
-    def likely_label(self, has_class: bool) -> int | None:
-        """A file that `has_class` in its name may well hold ratings or flags beside its texts."""
-        likely = [i for i in self._free if cells.looks_like_labels(self.values(i))]
-        polar = [i for i in likely if share([*map(cells.is_polar, self.values(i))]) > 0.9]
-        worded = [i for i in polar if not any(map(cells.is_number, self.values(i)))]
-        classes, ratings = (self.named(names, self._free) for names in cells.LABEL_NAMES[1:])
-        sure = worded or [i for i in polar if i in classes or not self.table.names]
-        named = list(dict.fromkeys(classes + ratings + polar))
-        return self._one_label(sure if has_class else sure or named or likely)
-
-    def _one_label(self, rivals: list[int]) -> int | None:
-        """Columns that sort the rows alike are no real choice; words say more than numbers."""
-        varied = [index for index in rivals if len(set(self.values(index))) > 1] or rivals
-        together = {tuple(spelling(row[index]) for index in varied) for row in self.sample}
-        if any(len({row[at] for row in together}) < len(together) for at in range(len(varied))):
-            raise self._ambiguous("label", varied)
-        return min(varied, key=lambda i: any(map(cells.is_number, self.values(i))), default=None)
-
-    def probabilities(self) -> list[int]:
-        """The longest run of columns whose values sum to one."""
-        numbers = {i: [as_number(row[i]) for row in self.sample] for i in self._free}
-        shares = [i for i, v in numbers.items() if share([0 <= n <= 1 for n in v]) >= 0.75][:100]
-        for size in range(len(shares) if self.table.names else 0, 1, -1):
-            for start in range(len(shares) - size + 1):
-                run = shares[start : start + size]
-                sums = map(sum, zip(*(numbers[index] for index in run), strict=True))
-                if share([abs(total - 1) < 0.03 for total in sums]) >= 0.75:
-                    return run
-        return []
-
-    def per_aspect(self) -> list[int]:
-        """Columns that each hold the sentiment towards one aspect, as in ASAP."""
-        marks = {i: {spelling(value) for value in self.values(i)} - {""} for i in self._free}
-        wide = [i for i, m in marks.items() if m and all(v == "-2" or cells.is_polar(v) for v in m)]
-        found = {cells.sentiment_of(mark) or mark for index in wide for mark in marks[index]}
-        clear = self.options.categories or found & {"-2", cells.NOT_MENTIONED}
-        return wide if self.table.names and len(wide) > 1 and clear else []
+        named = [i for i in self.others(self.text) if self.names[i].casefold() == "weight"]
+        numeric = (index for index in named if mostly(cells.is_number, self.values(index)))
+        return self.given.get("weight", next(numeric, None))

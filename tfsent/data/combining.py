@@ -25,7 +25,8 @@ def align(dataset: Dataset, labels: Sequence[str]) -> Dataset:
             spelt = next((k for k, v in dataset.label_map.items() if v == name), name)
             raise TfsentError(
                 f"The data has the class {name!r}, which is not one of {list(labels)}. "
-                f"Remove those rows, or say which it is with --labels {spelt!r}=CLASS."
+                f"Say which it is with --labels {spelt!r}=CLASS, or leave its rows out with "
+                f"--labels {spelt!r}=."
             )
     return replace(dataset, labels=labels, targets=targets)
 
@@ -49,6 +50,7 @@ def concatenate(datasets: Sequence[Dataset]) -> Dataset:
         aspects=None if datasets[0].aspects is None else aspects,
         aspect_kind="term" if "term" in kinds else kinds.pop(),
         weights=np.concatenate(weights) if any(d.weights is not None for d in datasets) else None,
+        weight_column=next(filter(None, (d.weight_column for d in datasets)), None),
         label_map={k: v for dataset in reversed(datasets) for k, v in dataset.label_map.items()},
         skipped=dict(sum((Counter(dataset.skipped) for dataset in datasets), Counter())),
         notes=tuple(dict.fromkeys(note for dataset in datasets for note in dataset.notes)),
@@ -57,8 +59,8 @@ def concatenate(datasets: Sequence[Dataset]) -> Dataset:
 
 def without_aspects(dataset: Dataset) -> Dataset:
     """Each text once, if the aspects that it mentions agree on its class."""
-    if dataset.aspects is None:
-        return dataset
+    if dataset.aspects is None or not dataset.labels:
+        return replace(dataset, aspects=None, aspect_kind=None)
     labels = tuple(name for name in dataset.labels if name != NOT_MENTIONED)
     rows: dict[str, dict[str, int]] = {text: {} for text in dataset.texts}
     for row, (text, index) in enumerate(zip(dataset.texts, dataset.classes, strict=True)):

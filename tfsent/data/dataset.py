@@ -24,6 +24,8 @@ class Dataset:
     """Rows left out, by reason."""
     notes: tuple[str, ...] = ()
     """What a reader decided and the user should hear of."""
+    weight_column: str | None = None
+    """Where `weights` came from."""
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -34,8 +36,15 @@ class Dataset:
         return self.targets.argmax(axis=1)
 
     @property
+    def members(self) -> np.ndarray:
+        """bool [examples, classes]: whether an example counts as one of a class."""
+        if not self.labels:
+            return self.targets > 0
+        return self.classes[:, None] == np.arange(len(self.labels))
+
+    @property
     def is_soft(self) -> bool:
-        return bool((self.targets.max(axis=1) < 1).any())
+        return bool(((self.targets > 0) & (self.targets < 1)).any())
 
     def take(self, rows: Sequence[int] | np.ndarray) -> "Dataset":
         rows = np.asarray(rows, dtype=np.intp)

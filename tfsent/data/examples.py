@@ -11,8 +11,9 @@ import numpy as np
 from tfsent.data import cells
 from tfsent.data.cells import Row, as_text, filled, spelling
 from tfsent.data.columns import Columns
+from tfsent.data.formats.table import Table
+from tfsent.data.label_columns import Form, find_labels
 from tfsent.data.options import ReadOptions
-from tfsent.data.table import Table
 from tfsent.errors import TfsentError
 
 MOST_ROWS = 20_000_000
@@ -26,11 +27,13 @@ _TOTAL = re.compile(r"(grand )?totals?|sum|合计|合計|总计|總計", re.I)
 class Examples:
     texts: list[str]
     labels: list[str]
-    """A spelling for each text or, with `probabilities`, for each of its columns."""
-    probabilities: np.ndarray | None = None
+    """A spelling for each text or, with `matrix`, for each of its columns."""
+    matrix: np.ndarray | None = None
+    """[texts, labels] of probabilities. It has no columns if the data has no labels."""
     aspects: list[str] | None = None
     aspect_kind: Literal["term", "category"] | None = None
     weights: np.ndarray | None = None
+    weight_column: str | None = None
     skipped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     class_name: str | None = None
@@ -42,69 +45,69 @@ class Examples:
             return
         self.skipped[reason] += len(self.texts) - len(keep)
         self.texts = [self.texts[row] for row in keep]
-        if self.probabilities is None:
+        if self.matrix is None:
             self.labels = [self.labels[row] for row in keep]
         else:
-            self.probabilities = self.probabilities[keep]
+            self.matrix = self.matrix[keep]
         self.aspects = None if self.aspects is None else [self.aspects[row] for row in keep]
         self.weights = None if self.weights is None else self.weights[keep]
 
 
-def examples_of(table: Table, options: ReadOptions, class_name: str | None = None) -> Examples:
+def examples_of(
+    source: object, table: Table, options: ReadOptions, class_name: str | None, need_labels: bool
+) -> Examples:
     """`class_name` labels every row of a table that has no labels of its own."""
     if not table.sample:
         raise TfsentError("it holds no rows. Check that it is the right file.")
     columns = Columns(table, options)
-    label = columns.named_label()
-    soft = [] if label is not None else columns.probabilities()
-    wide = [] if label is not None or soft else columns.per_aspect()
-    if label is None and not soft and not wide:
-        label = columns.likely_label(has_class=bool(cells.sentiment_of(class_name or "", True)))
-        if label is None and class_name is None:
-            raise TfsentError(
-                "no column holds labels. Name it with --label-column, or give a file per class."
-            )
-    aspect, weight = None if wide else columns.aspect, columns.weight
-    wanted = [columns.text, label, aspect, weight, *soft, *wide]
-    data, skipped = _gather(columns, [index for index in wanted if index is not None])
+    form, labels = find_labels(columns, bool(cells.sentiment_of(class_name or "", loosely=True)))
+    if need_labels and not labels and class_name is None:
+        raise TfsentError(
+            "no column holds labels. Name it with --label-column, or give a file per class."
+        )
+    aspect, weight = None if form is Form.PER_ASPECT else columns.aspect, columns.weight
+    columns.report(source, aspects=aspect, labels=labels)
+    data = _gather(columns, [i for i in (columns.text, aspect, weight, *labels) if i is not None])
 
-    found = Examples([text.strip() for text in data[columns.text]], [], skipped=skipped)
-    found.notes = _notes(columns, label, weight)
-    found.weights = None if weight is None else _numbers(data[weight], blank=1)
+    found = Examples([text.strip() for text in data[columns.text]], [], skipped=table.skipped)
+    found.notes, found.aspect_kind = list(table.notes.values()), table.aspect_kind
+    if weight is not None:
+        found.weights = _numbers(data[weight], blank=1)
+        found.weight_column = columns.names[weight] or str(weight + 1)
+        found.notes.append(f"Column {columns.listed([weight])} weights the examples.")
     if aspect is not None:
         found.aspects = [as_text(cell).strip() for cell in data[aspect]]
-    if soft:
-        found.labels = [spelling(_AFFIX.sub("", columns.names[i])) or str(i + 1) for i in soft]
-        found.probabilities = np.column_stack([_numbers(data[index]) for index in soft])
-    elif wide:
-        found.aspects = [columns.names[index] for index in wide] * len(found.texts)
-        found.texts = [text for text in found.texts for _ in wide]
-        found.weights = None if found.weights is None else found.weights.repeat(len(wide))
-        rows = zip(*(data[index] for index in wide), strict=True)
+    if form is Form.ONE_COLUMN:
+        if any(isinstance(cell, list) and len(cell) > 1 for cell in data[labels[0]]):
+            raise TfsentError("some of its rows have several labels. Keep one a row.")
+        found.labels = _spellings(data[labels[0]])
+    elif form is Form.PROBABILITIES:
+        found.labels = [spelling(_AFFIX.sub("", columns.names[i])) or str(i + 1) for i in labels]
+        found.matrix = np.column_stack([_numbers(data[index]) for index in labels])
+    elif form is Form.PER_ASPECT:
+        found.aspects = [columns.names[index] for index in labels] * len(found.texts)
+        found.texts, found.aspect_kind = [text for text in found.texts for _ in labels], "category"
+        found.weights = None if found.weights is None else found.weights.repeat(len(labels))
+        rows = zip(*(data[index] for index in labels), strict=True)
         found.labels = _spellings([cell for row in rows for cell in row])
-    elif label is not None:
-        found.labels = _spellings(data[label])
-    else:
+    elif class_name is not None:
         found.labels, found.class_name = [spelling(class_name)] * len(found.texts), class_name
-    found.aspect_kind = "category" if wide else table.aspect_kind
+    else:
+        found.matrix = np.zeros((len(found.texts), 0))
+        found.notes.append("No column holds labels; --label-column names one.")
     _drop_unusable(found)
     if not found.texts:
         raise TfsentError(
             f"every row was skipped: {dict(found.skipped)}. Check --text-column and --label-column."
         )
-    if damaged := sum("\ufffd" in text for text in found.texts):
-        if damaged > max(len(found.texts) / 2, 2):
-            raise TfsentError("most of its texts are garbled. Name their encoding with --encoding.")
-        found.notes.append(f"{damaged} text(s) hold bytes that could not be decoded.")
     return found
 
 
-def _gather(columns: Columns, wanted: list[int]) -> tuple[dict[int, list[Any]], Counter[str]]:
+def _gather(columns: Columns, wanted: list[int]) -> dict[int, list[Any]]:
     """The wanted columns, without empty rows, repeated headers or a closing total."""
     data: dict[int, list[Any]] = {index: [] for index in wanted}
     appends = [(index, values.append) for index, values in data.items()]
-    skipped: Counter[str] = Counter()
-    text, header = columns.text, columns.names
+    text, header, skipped = columns.text, columns.names, columns.table.skipped
     last: Row = []
     for number, row in enumerate(columns.rows()):
         if number == MOST_ROWS:
@@ -120,20 +123,8 @@ def _gather(columns: Columns, wanted: list[int]) -> tuple[dict[int, list[Any]], 
     if len(last) > 1 and _TOTAL.fullmatch(filled(last)[0].rstrip(":：")):
         skipped["row of totals"] += 1
         data = {index: values[:-1] for index, values in data.items()}
-    return data, skipped
-
-
-def _notes(columns: Columns, label: int | None, weight: int | None) -> list[str]:
-    notes = list(columns.table.notes)
-    plain = len(columns.names) == (2 if columns.aspect is None else 3)
-    if label is not None and not (plain and columns.keys[label] in {"", *cells.LABEL_NAMES[0]}):
-        text, label_column = columns.listed([columns.text]), columns.listed([label])
-        notes.append(f"Took texts from column {text} and labels from column {label_column}.")
-    if weight is not None:
-        notes.append(f"Column {columns.listed([weight])} weights the examples.")
-    if columns.rejoined:
-        notes.append(f"{columns.rejoined} row(s) had extra separators, kept as part of the text.")
-    return notes
+    skipped += Counter({"empty row": columns.blank_lines})
+    return data
 
 
 def _spellings(values: list[Any]) -> list[str]:
@@ -155,11 +146,16 @@ def _drop_unusable(found: Examples) -> None:
         found.drop("no aspect", [not aspect for aspect in found.aspects])
     if found.weights is not None:
         found.drop("bad weight", ~((found.weights >= 0) & (found.weights < 1e30)))
-    if found.probabilities is not None:
-        sound = (found.probabilities >= 0).all(1) & (abs(found.probabilities.sum(1) - 1) < 0.05)
-        found.drop("probabilities do not sum to one", ~sound)
+    if found.matrix is not None:
+        if found.labels:
+            sound = (found.matrix >= 0).all(1) & (abs(found.matrix.sum(1) - 1) < 0.05)
+            found.drop("probabilities do not sum to one", ~sound)
         return
     found.drop("no label", [not label for label in found.labels])
+    if cells.DISPUTED in found.labels:
+        found.drop(cells.DISPUTED, [label == cells.DISPUTED for label in found.labels])
+    if cells.are_star_words(found.labels):
+        found.drop("no rating", [label not in cells.STAR_WORDS for label in found.labels])
     if found.aspects is not None:
         found.drop("conflict", [label.lower() == "conflict" for label in found.labels])
     odd = {label: n for label, n in Counter(found.labels).items() if not cells.is_polar(label)}

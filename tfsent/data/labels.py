@@ -13,6 +13,8 @@ from tfsent.data.cells import (
     NOT_MENTIONED,
     POSITIVE,
     SENTIMENTS,
+    STAR_WORDS,
+    are_star_words,
     as_number,
     folded,
     is_number,
@@ -20,7 +22,7 @@ from tfsent.data.cells import (
     spelling,
 )
 
-Polarity = Callable[[list[str]], np.ndarray]
+type Polarity = Callable[[list[str]], np.ndarray]
 """P(positive | not neutral) of each text; NaN where the model cannot read it."""
 
 TWO_CLASSES = {"0": NEGATIVE, "1": POSITIVE}
@@ -48,50 +50,67 @@ def name_classes(
     has_aspects: bool,
     doubt: Callable[[], str | None],
 ) -> tuple[dict[str, str], list[str]]:
-    """The class of each spelling, and notes. `doubt` says why 0/1 are not sentiments, if so."""
+    """The class of each spelling, empty if its rows are left out, and notes.
+
+    `doubt` says why 0/1 are not sentiments, if so.
+    """
+    stars = {word: STAR_WORDS[word] for word in counts} if _all_stars(counts) else {}
     numbers = in_order(filter(is_number, counts))
     words = [label for label, _ in counts.most_common() if label not in numbers]
-    by_user = _look_up(counts, {k: sentiment_of(v) or v for k, v in given.items()})
-    by_model = _look_up(counts, {name: name for name in known.values()} | dict(known))
+    by_user = _look_up(counts, {k: sentiment_of(v) or v for k, v in given.items()}, stars)
+    by_model = _look_up(counts, {name: name for name in known.values()} | dict(known), stars)
+    renamed = {label for label in by_user.keys() & numbers if by_user[label]}
     names, source = _name_numbers(set(numbers), has_aspects), ""
     if set(numbers) <= by_user.keys():
         source = " as --labels says"
     elif set(numbers) <= (by_model | by_user).keys():
         source = " as when the model was trained"
-    elif any(names.get(number) != by_user[number] for number in by_user.keys() & numbers):
+    elif any(names.get(number) != by_user[number] for number in renamed):
         names = {}
     elif "-1" in numbers and names:  # a model of 0/1 says nothing about the 0 of -1/0/1
         by_model = {label: name for label, name in by_model.items() if label not in numbers}
     elif names == TWO_CLASSES and not by_user and (reason := doubt()):
         names, source = {}, f" as names, because {reason}"
 
-    loosely = all(sentiment_of(word, loosely=True) for word in words)
+    loosely = all(sentiment_of(word, loosely=True) for word in words if by_user.get(word, word))
     commonest: dict[str, str] = {}
     for word in words:
         names[word] = sentiment_of(word, loosely) or commonest.setdefault(folded(word), word)
-    classes = {label: (names | by_model | by_user).get(label, label) for label in in_order(counts)}
+    names |= stars | by_model | by_user
+    classes = {label: names.get(label, label) for label in in_order(counts)}
 
     notes = []
-    if numbers:
-        pairs = [n if classes[n] == n else f"{n}={classes[n]}" for n in numbers[:20]]
-        kept = all(classes[number] == number for number in numbers)
-        how = source or (" as names" if kept else "")
+    if shown := [
+        label for label in numbers or sorted(stars, key=stars.__getitem__) if classes[label]
+    ]:
+        pairs = [n if classes[n] == n else f"{n}={classes[n]}" for n in shown[:20]]
+        how = "" if stars else source or (" as names" if pairs == shown[:20] else "")
         hint = "" if by_user else " --labels says otherwise, as in --labels 0=ham,1=spam."
         notes.append(f"Read the labels {', '.join(pairs)}{how}.{hint}")
     sizes: Counter[str] = Counter()
     for label, count in counts.items():
         sizes[classes[label]] += count
-    if counts.total() >= 20 and (lone := [name[:30] for name, n in sizes.items() if n == 1]):
+    lone = [name[:30] for name, size in sizes.items() if name and size == 1]
+    if counts.total() >= max(20, len(counts) + 1) and lone:
         notes.append(f"Only one row each has the label(s) {lone[:10]}. Are they slips?")
-    if unused := [label for label in given if not _look_up(counts, {label: label})]:
+    if unused := [label for label in given if not _look_up(counts, {label: label}, stars)]:
         notes.append(f"No row has the label(s) {unused} that --labels names.")
     return classes, notes
 
 
-def _look_up(labels: Iterable[str], names: Mapping[str, str]) -> dict[str, str]:
+def _all_stars(counts: Counter[str]) -> bool:
+    return counts.keys() <= STAR_WORDS.keys() and are_star_words(list(counts))
+
+
+def _look_up(
+    labels: Iterable[str], names: Mapping[str, str], aliases: Mapping[str, str]
+) -> dict[str, str]:
     loose = {folded(spelling(label)): name for label, name in names.items()}
-    found = {label: names.get(label) or loose.get(folded(label)) for label in labels}
-    return {label: name for label, name in found.items() if name}
+    found = {
+        label: names.get(label, loose.get(folded(label), loose.get(aliases.get(label, label))))
+        for label in labels
+    }
+    return {label: name for label, name in found.items() if name is not None}
 
 
 def _name_numbers(numbers: set[str], has_aspects: bool) -> dict[str, str]:

@@ -7,15 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
+from tfsent.console import say
 from tfsent.data.cells import sentiment_of, share
 from tfsent.data.columns import Columns
 from tfsent.data.combining import concatenate, without_aspects
 from tfsent.data.dataset import Dataset
 from tfsent.data.examples import Examples, examples_of
+from tfsent.data.formats.streams import blamed_on, source_name
 from tfsent.data.labels import Polarity, doubt_sentiment, in_order, name_classes
 from tfsent.data.options import DEFAULTS, ReadOptions
 from tfsent.data.sources import Source, parts_of
-from tfsent.data.streams import blamed_on
 from tfsent.errors import TfsentError
 
 MOST_CLASSES = 1000
@@ -27,13 +28,18 @@ def read_dataset(
     *,
     known: Mapping[str, str] | None = None,
     polarity: Polarity | None = None,
+    need_labels: bool = True,
 ) -> Dataset:
     """Read a path, several paths, a DataFrame, or tuples of (text, [aspect,] label).
 
     `known` is the `label_map` of a model, to read its dev and test files as its training files
-    were read. `polarity` checks that labels 0 and 1 are negative and positive.
+    were read. `polarity` checks that labels 0 and 1 are negative and positive. Unless
+    `need_labels`, texts alone give a data set without classes.
     """
-    dataset = source if isinstance(source, Dataset) else _read(source, options, known, polarity)
+    if isinstance(source, Dataset):
+        dataset = source
+    else:
+        dataset = _read(_parts(source, options, need_labels), options, known or {}, polarity)
     if options.ignore_aspects:
         dataset = without_aspects(dataset)
     if not len(dataset):
@@ -50,15 +56,17 @@ def read_texts(source: Source, options: ReadOptions = DEFAULTS) -> list[str]:
         with blamed_on(name):
             columns = Columns(table, options)
             texts += [text for row in columns.rows() if (text := row[columns.text].strip())]
+        columns.report(name)
+        for note in table.notes.values() if options.announce else ():
+            say(f"{source_name(name)}: {note}")
     if not texts:
         raise TfsentError("The data holds no text. Check the file, or give --text-column.")
     return texts
 
 
 def _read(
-    source: Source, options: ReadOptions, known: Mapping[str, str] | None, polarity: Polarity | None
+    parts: list[Examples], options: ReadOptions, known: Mapping[str, str], polarity: Polarity | None
 ) -> Dataset:
-    parts = _parts(source, options)
     datasets: dict[int, Dataset] = {}
     for group in _numbered_alike(parts):
         counts = Counter(label for part in group for label in part.labels)
@@ -69,22 +77,24 @@ def _read(
             )
         has_aspects = any(part.aspects is not None for part in group)
         doubt = partial(_doubt, group, polarity)
-        classes, notes = name_classes(counts, options.labels, known or {}, has_aspects, doubt)
+        classes, notes = name_classes(counts, options.labels, known, has_aspects, doubt)
         datasets |= {id(part): _dataset(part, classes, notes) for part in group}
     return concatenate([datasets[id(part)] for part in parts])
 
 
-def _parts(source: Source, options: ReadOptions) -> list[Examples]:
+def _parts(source: Source, options: ReadOptions, need_labels: bool) -> list[Examples]:
     parts, names, unlabelled = [], [], []
     for name, table, class_name in parts_of(source, options, labelled=True):
         with blamed_on(name):
-            parts.append(part := examples_of(table, options, class_name))
+            parts.append(part := examples_of(name, table, options, class_name, need_labels))
         names.append(Path(str(name)).name)
         if part.class_name:
             part.notes.append(f"Took the label {part.class_name!r} from its file or folder name.")
             if not sentiment_of(part.class_name, loosely=True):
                 unlabelled.append(name)
-    if unlabelled and not all(part.class_name for part in parts):
+        elif not part.labels:
+            unlabelled.append(name)
+    if unlabelled and any(part.labels and not part.class_name for part in parts):
         raise TfsentError(
             f"{unlabelled[0]} has no labels, unlike the other files. "
             "Leave it out, or give --label-column."
@@ -95,7 +105,7 @@ def _parts(source: Source, options: ReadOptions) -> list[Examples]:
 
 
 def _doubt(group: list[Examples], polarity: Polarity | None) -> str | None:
-    hard = [part for part in group if part.probabilities is None and part.aspects is None]
+    hard = [part for part in group if part.matrix is None and part.aspects is None]
     texts = [text for part in hard for text in part.texts]
     labels = [label for part in hard for label in part.labels]
     return doubt_sentiment(texts, labels, polarity) if polarity else None
@@ -111,12 +121,17 @@ def _numbered_alike(parts: list[Examples]) -> list[list[Examples]]:
 
 
 def _dataset(part: Examples, classes: dict[str, str], notes: list[str]) -> Dataset:
-    labels = in_order(classes.values())
-    position = {spelling: labels.index(name) for spelling, name in classes.items()}
-    targets = np.eye(len(labels), dtype=np.float32)[[position[label] for label in part.labels]]
-    if part.probabilities is not None:
-        shares = part.probabilities / part.probabilities.sum(axis=1, keepdims=True)
-        targets = (shares @ targets).astype(np.float32)
+    labels = in_order(filter(None, classes.values()))
+    for label in (label for label, name in classes.items() if not name):
+        top = part.labels if part.matrix is None else np.array(part.labels)[part.matrix.argmax(1)]
+        part.drop(f"label {label} left out", [found == label for found in top])
+    rows = {label: row for row, label in enumerate(classes)}
+    columns = [[name == label for label in labels] for name in classes.values()]
+    targets = np.array(columns, np.float32).reshape(len(classes), len(labels))
+    targets = targets[[rows[label] for label in part.labels]]
+    if part.matrix is not None:
+        shares = part.matrix @ targets
+        targets = (shares / shares.sum(axis=1, keepdims=True)).astype(np.float32)
     kind = part.aspect_kind
     if part.aspects is not None and kind is None:
         pairs = zip(part.aspects, part.texts, strict=True)
@@ -128,6 +143,7 @@ def _dataset(part: Examples, classes: dict[str, str], notes: list[str]) -> Datas
         aspects=part.aspects,
         aspect_kind=kind,
         weights=None if part.weights is None else part.weights.astype(np.float32),
+        weight_column=part.weight_column,
         label_map=classes,
         skipped=dict(part.skipped),
         notes=(*part.notes, *notes),

@@ -8,8 +8,8 @@ from pathlib import Path
 from tfsent.data.cells import Row, as_text
 from tfsent.data.columns import Columns
 from tfsent.data.formats import open_table
+from tfsent.data.formats.streams import blamed_on
 from tfsent.data.options import DEFAULTS, ReadOptions
-from tfsent.data.streams import blamed_on
 from tfsent.files import PathLike
 
 
@@ -20,7 +20,8 @@ class Rows:
     columns: list[str]
     text_index: int
     aspect_index: int | None
-    notes: tuple[str, ...]
+    notes: dict[str, str]
+    """By topic. Reading the rows may add to them."""
     _rows: Iterator[Row]
 
     def __iter__(self) -> Iterator[Row]:
@@ -34,18 +35,19 @@ def open_rows(path: PathLike, options: ReadOptions = DEFAULTS) -> Iterator[Rows]
     with ExitStack() as stack:
         with blamed_on(path):
             table = open_table(path, options, stack, labelled=False)
-            if table.separator and table.width > 1:
-                table.rows = filter([""].__ne__, table.rows)  # a blank line is no row of a table
             columns = Columns(table, options)
         aspect = None if options.ignore_aspects else columns.aspect
+        columns.report(path, aspects=aspect)
         roles = {columns.text: "text", aspect: "aspect"}
         names = [name or roles.get(i, f"column_{i + 1}") for i, name in enumerate(columns.names)]
-        yield Rows(names, columns.text, aspect, tuple(table.notes), _rows(path, columns, aspect))
+        yield Rows(names, columns.text, aspect, table.notes, _rows(path, columns, aspect))
 
 
 def _rows(path: Path, columns: Columns, aspect: int | None) -> Iterator[Row]:
     with blamed_on(path):
+        if aspect is None:
+            yield from columns.rows()
+            return
         for row in columns.rows():
-            if aspect is not None:
-                row[aspect] = as_text(row[aspect])
+            row[aspect] = as_text(row[aspect])
             yield row

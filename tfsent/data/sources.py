@@ -1,6 +1,5 @@
 """Where examples come from: files, folders, DataFrames and tuples."""
 
-import io
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -9,22 +8,22 @@ from pathlib import Path
 from typing import Any
 
 from tfsent.data.cells import sentiment_of
-from tfsent.data.decoding import MOST_CHARACTERS, decode_documents
 from tfsent.data.formats import bare_name, open_table
-from tfsent.data.json_records import keys_of, read_records
+from tfsent.data.formats.documents import read_documents
+from tfsent.data.formats.json_records import keys_of, read_records
+from tfsent.data.formats.streams import blamed_on
+from tfsent.data.formats.table import Table
 from tfsent.data.options import ReadOptions
-from tfsent.data.streams import blamed_on, open_bytes
-from tfsent.data.table import Table
 from tfsent.errors import TfsentError
 
-Source = Any
+type Source = Any
 """A path, several paths, a DataFrame, (text, label) or (text, aspect, label) tuples."""
-Part = tuple[object, Table, str | None]
+type Part = tuple[object, Table, str | None]
 """What to call a table in messages, the table, and the class that its place implies."""
 
 SPLIT_NAMES = {"train", "training", "dev", "val", "valid", "validation", "test", "testing"}
 DEGREES = {"very", "not", "non", "strong", "strongly", "weak", "weakly", "slightly", "somewhat"}
-TABLES = {".csv", ".tsv", ".json", ".jsonl", ".xls", ".xlsx", ".xml", ".seg"}
+TABLES = {".csv", ".tsv", ".json", ".jsonl", ".xls", ".xlsx", ".xml", ".seg", ".parquet", ".ods"}
 CLUTTER = re.compile(r"[._~].*|readme.*|licen[cs]e.*|thumbs\.db|desktop\.ini|unsup", re.I)
 
 
@@ -118,15 +117,5 @@ def _class_folder(folder: Path, options: ReadOptions, labelled: bool) -> Iterato
     tables = [e for e in entries if len(entries) == 1 or bare_name(e).suffix.lower() in TABLES]
     for path in tables:
         yield from _file(path, options, labelled, name)
-    if documents := [_document(entry) for entry in entries if entry not in tables]:
-        with blamed_on(folder):
-            texts = decode_documents(documents, options.encoding)
-        yield folder, Table(["text"], ([text] for text in texts)), name
-
-
-def _document(path: Path) -> bytes:
-    with blamed_on(path), ExitStack() as stack:
-        data = io.BufferedReader(open_bytes(path, stack)).read(MOST_CHARACTERS + 1)
-        if len(data) > MOST_CHARACTERS:
-            raise TfsentError(f"it is one text of over {MOST_CHARACTERS:,} bytes. Split it.")
-        return data
+    if documents := [entry for entry in entries if entry not in tables]:
+        yield folder, read_documents(folder, documents, options.encoding), name

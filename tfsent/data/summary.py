@@ -29,6 +29,8 @@ class DataSummary:
     aspect_kind: str | None
     aspects: int
     """How many different aspects there are."""
+    weight_column: str | None
+    """The column that weights the examples, if one does."""
     label_map: dict[str, str]
     notes: tuple[str, ...]
 
@@ -41,9 +43,9 @@ def describe(dataset: Dataset, dev: Dataset | None = None) -> DataSummary:
     cases: Iterable[object] = texts
     if dataset.aspects is not None:
         cases = zip(texts, dataset.aspects, strict=True)
-    classes = dataset.classes
-    verdicts = Counter(case for case, _ in set(zip(cases, classes.tolist(), strict=True)))
-    counts = np.bincount(classes, minlength=len(dataset.labels)).tolist()
+    members = dataset.members
+    verdicts = Counter(case for case, _ in set(zip(cases, map(bytes, members), strict=True)))
+    counts = members.sum(axis=0).tolist()
     lengths = np.percentile([len(text) for text in dataset.texts] or [0], [0, 50, 95, 100])
     seen = set() if dev is None else set(texts)
     return DataSummary(
@@ -57,6 +59,7 @@ def describe(dataset: Dataset, dev: Dataset | None = None) -> DataSummary:
         soft_labels=dataset.is_soft,
         aspect_kind=dataset.aspect_kind,
         aspects=len(set(dataset.aspects or ())),
+        weight_column=dataset.weight_column,
         label_map=dict(dataset.label_map),
         notes=dataset.notes,
     )

@@ -1,7 +1,10 @@
 """Write a workbook in constant memory, within Excel's limits."""
 
+import datetime
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from decimal import Decimal
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,8 +17,13 @@ from tfsent.errors import TfsentError
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
 CELL_UNITS = 32_767
 """UTF-16 units, of which a character takes one or two."""
-NUMBERS: tuple[Any, ...] = (float, int, np.number)
 EXACT_NUMBERS = 1e15
+TIME_FORMATS = {
+    datetime.datetime: "yyyy-mm-dd hh:mm:ss",
+    datetime.date: "yyyy-mm-dd",
+    datetime.time: "hh:mm:ss",
+    datetime.timedelta: "[h]:mm:ss",
+}
 
 
 class _Sheets:
@@ -25,12 +33,15 @@ class _Sheets:
         self.book, self.name, self.header = book, name, header
         self.count, self.row = 0, SHEET_ROWS
         self.sheet: Any = None
+        self.formats = {
+            kind: book.add_format({"num_format": f}) for kind, f in TIME_FORMATS.items()
+        }
         self.overflow: _Sheets | None = None
 
     def start_sheet(self) -> None:
         self.count += 1
         self.sheet = self.book.add_worksheet(f"{self.name} {self.count}".removesuffix(" 1"))
-        self.row = 0
+        self.row, self.widened = 0, set[int]()
         self.write([self.header])
 
     def write(self, rows: Iterable[Sequence[Any]]) -> None:
@@ -38,16 +49,26 @@ class _Sheets:
             if self.row == SHEET_ROWS:
                 self.start_sheet()
             for column, cell in enumerate(cells):
-                if isinstance(cell, bool):
+                if type(cell) is str and cell:
+                    self._write_text(column, cell)
+                elif isinstance(cell, bool):
                     self.sheet.write_boolean(self.row, column, cell)
-                elif isinstance(cell, NUMBERS) and abs(cell) < EXACT_NUMBERS:
+                elif _is_exact_number(cell):
                     self.sheet.write_number(self.row, column, cell)
+                elif type(cell) in TIME_FORMATS and getattr(cell, "year", 1900) >= 1900:
+                    self._write_time(column, cell)
                 elif text := as_text(cell):
-                    self._write_text(column, text.encode(errors="backslashreplace").decode())
+                    self._write_text(column, text)
             self.row += 1
 
+    def _write_time(self, column: int, time: Any) -> None:
+        if column not in self.widened:  # Excel shows a date that does not fit as ####.
+            self.widened.add(column)
+            self.sheet.set_column(column, column, 19)
+        self.sheet.write_datetime(self.row, column, time, self.formats[type(time)])
+
     def _write_text(self, column: int, text: str) -> None:
-        size = CELL_UNITS // 2
+        text, size = text.encode(errors="backslashreplace").decode(), CELL_UNITS // 2
         if len(text) > size and len(text.encode("utf-16-le")) > 2 * CELL_UNITS:
             if self.overflow is None:
                 self.overflow = _Sheets(self.book, "Long cells", ["sheet", "row", "column", "rest"])
@@ -61,21 +82,31 @@ class _Sheets:
             self.sheet.write_string(self.row, column, text)
 
 
+def _listed(column: Any) -> Any:
+    """Float32 holds seven digits; the rest would only be noise."""
+    return column.astype(float).round(8).tolist() if isinstance(column, np.ndarray) else column
+
+
+def _is_exact_number(cell: Any) -> bool:
+    if isinstance(cell, float | np.floating):
+        return math.isfinite(cell)
+    return isinstance(cell, int | np.integer | Decimal) and -EXACT_NUMBERS < cell < EXACT_NUMBERS
+
+
 @contextmanager
-def write_xlsx(
-    path: Path, columns: Sequence[str]
-) -> Iterator[Callable[[Iterable[Sequence[Any]]], None]]:
+def write_xlsx(path: Path, columns: Sequence[str]) -> Iterator[Callable[[Sequence[Any]], None]]:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
     if len(columns) > SHEET_COLUMNS:
         raise TfsentError(f"Excel holds {SHEET_COLUMNS:,} columns at most. Write .csv instead.")
     with TemporaryDirectory(ignore_cleanup_errors=True) as spool:
-        book = Workbook(path, {"constant_memory": True, "tmpdir": spool, "use_zip64": True})
+        settings = dict.fromkeys(("constant_memory", "use_zip64", "remove_timezone"), True)
+        book = Workbook(path, {"tmpdir": spool, **settings})
         try:
             sheets = _Sheets(book, "Rows", columns)
             sheets.start_sheet()
-            yield sheets.write
+            yield lambda cells: sheets.write(zip(*map(_listed, cells), strict=True))
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None  # the OSError, which atomic_write explains

@@ -32,7 +32,7 @@ def data_facts(summary: DataSummary) -> dict[str, str]:
     lengths = summary.lengths
     facts = {
         "Examples": f"{summary.examples:,}" + (", with probabilities" * summary.soft_labels),
-        "Classes": _counts(summary.labels),
+        "Classes": _counts(summary.labels) or "none",
         "Characters": f"median {lengths['median']:,}, 95% up to {lengths['p95']:,},"
         f" longest {lengths['max']:,}",
         "Skipped rows": _counts(summary.skipped) or "none",

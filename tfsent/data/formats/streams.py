@@ -24,7 +24,7 @@ class Bytes(io.RawIOBase):
     def __init__(self, stream: Any, packed: "Bytes | None" = None) -> None:
         self.head: bytes = stream.read(HEAD_BYTES)
         self.count = 0
-        self._unread, self._stream, self._packed = io.BytesIO(self.head), stream, packed
+        self._unread, self._stream, self.packed = io.BytesIO(self.head), stream, packed
 
     def readable(self) -> bool:
         return True
@@ -32,8 +32,8 @@ class Bytes(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         size = self._unread.readinto(buffer) or self._stream.readinto(buffer)
         self.count += size
-        if self._packed:
-            refuse_swelling(self._packed.count, self.count)
+        if self.packed:
+            refuse_swelling(self.packed.count, self.count)
         return size
 
 
@@ -45,10 +45,14 @@ def refuse_swelling(packed: int, unpacked: int) -> None:
         )
 
 
+def source_name(source: object) -> str:
+    return "standard input" if source == STDIN else str(source)
+
+
 @contextmanager
 def blamed_on(source: object) -> Iterator[None]:
     """Name the source in whatever goes wrong while it is read."""
-    name = "standard input" if source == STDIN else source
+    name = source_name(source)
     try:
         yield
     except TfsentError as error:
