@@ -92,3 +92,28 @@ def test_as_plain_sentences(read):
     assert (dataset.texts, dataset.aspects) == (["好吃"], None)
     assert dataset.labels[dataset.classes[0]] == "positive"
     assert dataset.skipped == {"aspects disagree": 1}
+
+
+def test_aste_triplets(read):
+    first = "Long battery life , loud fan####[([1, 2], [0], 'POS'), ([5], [4], 'NEG')]\n"
+    dataset = read(
+        "a.txt", first + "屏幕 亮 又 大####[([0], [1], 'POS'), ([0], [3], 'POS')]\nOh####[]\n"
+    )
+    assert dataset.texts == ["Long battery life , loud fan"] * 2 + ["屏幕亮又大"]
+    assert opinions(dataset) == [
+        ("battery life", "positive"),
+        ("fan", "negative"),
+        ("屏幕", "positive"),
+    ]
+    assert dataset.skipped == {"no aspect": 1}
+    with pytest.raises(TfsentError, match="line 2"):
+        read("a.txt", first + "Too short####[([7], [0], 'POS')]\n")
+
+
+def test_atepc_tokens(read):
+    first = "battery B-ASP Positive\nlife I-ASP Positive\nbeats O -100\nfan B-ASP -100\n\n"
+    dataset = read("a.atepc", first + "屏 B-ASP Negative\n幕 I-ASP Negative\n暗 O -999\n")
+    assert dataset.texts == ["battery life beats fan", "屏幕暗"]
+    assert opinions(dataset) == [("battery life", "positive"), ("屏幕", "negative")]
+    with pytest.raises(TfsentError, match="line 11"):
+        read("a.atepc", first * 2 + "stray\n")

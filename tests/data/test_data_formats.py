@@ -1,14 +1,13 @@
 """The same examples, however they were saved."""
 
-import csv
 import gzip
-import io
 import json
 import lzma
 import zipfile
 
 import pytest
 import xlsxwriter
+from saving import pairs, save, table, workbook
 
 from tfsent.data import ReadOptions, read_dataset, read_texts
 from tfsent.data.formats import streams
@@ -28,33 +27,8 @@ NUMBERED = [(text, int(label == "positive")) for text, label in ROWS]
 RECORDS = [{"id": i, "content": text, "label": label} for i, (text, label) in enumerate(ROWS)]
 
 
-def table(rows, *header, **dialect):
-    out = io.StringIO()
-    csv.writer(out, **dialect).writerows([header, *rows] if header else rows)
-    return out.getvalue()
-
-
 def lines(pattern, rows=ROWS):
     return "".join(pattern.format(*row) + "\n" for row in rows)
-
-
-def pairs(dataset):
-    return [(t, dataset.labels[c]) for t, c in zip(dataset.texts, dataset.classes, strict=True)]
-
-
-def save(path, content):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return path
-
-
-def workbook(path, **sheets):
-    with xlsxwriter.Workbook(path) as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for number, row in enumerate(rows):
-                sheet.write_row(number, 0, row)
-    return path
 
 
 CLEAN = table(ROWS, "text", "label")

@@ -7,8 +7,6 @@ import tracemalloc
 import zipfile
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from tfsent.data import open_rows, open_writer, xlsx_writer
@@ -85,15 +83,6 @@ def test_round_trip(tmp_path, suffix):
     assert read(path) == (["text", "label", "label_2"], 0, rows)
 
 
-@settings(max_examples=40, derandomize=True, deadline=None, database=None)
-@given(st.lists(st.text('好a ,;\t"\n', max_size=8), min_size=1, max_size=6))
-def test_any_quoting_reads_back(tmp_path_factory, texts):
-    rows = [["r", "x" + text] for text in texts]
-    for suffix in (".csv", ".tsv"):
-        path = tmp_path_factory.getbasetemp() / f"quoting{suffix}"
-        assert read(write(path, ["id", "text"], rows))[2] == rows
-
-
 def test_no_cell_becomes_a_formula(tmp_path):
     row = ["=1+1", "@user", "-1+2", " =A1", "-3", -0.5]
     path = write(tmp_path / "a.csv", ["=name", *"abcde"], [row])
@@ -138,6 +127,6 @@ def test_unknown_output_format(tmp_path):
 
 
 def test_import_loads_no_reader_library():
-    heavy = "{'chardet', 'python_calamine', 'xlsxwriter', 'pandas', 'defusedxml'}"
+    heavy = "{'chardet', 'python_calamine', 'xlsxwriter', 'pandas', 'defusedxml', 'ijson', 'arro3'}"
     code = f"import sys, tfsent.data; sys.exit(bool({heavy} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

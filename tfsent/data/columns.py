@@ -178,7 +178,13 @@ class Columns:
             rivals -= set(filter(self._is_category, rivals - large))
         else:
             rivals = large | set(main)
-        if rivals := {index for index in rivals - {best} if not self._within(index, best)}:
+        # A term or a copy of the text is no rival, but a reply may well quote a whole review.
+        parts = {i for i in rivals if self._within(i, best)}
+        if (
+            rivals := rivals
+            - {best}
+            - {i for i in parts if i not in prose or self._within(best, i)}
+        ):
             raise self.ambiguous("text", {best, *rivals})
         return best
 

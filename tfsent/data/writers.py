@@ -72,6 +72,8 @@ def _distinct(columns: Sequence[str]) -> list[str]:
 
 def decimals(probabilities: np.ndarray, places: int = 8) -> list[str]:
     """Python takes longer to print three probabilities than to read and write the rest of a row."""
+    if not ((probabilities >= 0) & (probabilities <= 1)).all():
+        raise TfsentError("The model gave scores that are not probabilities. Convert it again.")
     scaled = np.rint(probabilities.astype(float) * 10**places).astype(np.uint32)
     digits = scaled[:, None] // 10 ** np.arange(places, -1, -1, dtype=np.uint32) % 10 + ord("0")
     return np.insert(digits, 1, ord("."), axis=1).view(f"U{places + 2}").ravel().tolist()

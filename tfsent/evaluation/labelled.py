@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from tfsent.console import say
 from tfsent.data import Dataset, ReadOptions, read_dataset, read_texts
 from tfsent.errors import TfsentError
 from tfsent.runtime.classifier import Classifier, load
@@ -48,4 +49,6 @@ def read_cases(
             raise
         texts = read_texts(data, options)
         return texts, list(islice(cycle(model.info.categories), len(texts))) or None, None
+    for note in labelled.notes if options.announce else ():
+        say(note)
     return labelled.texts, labelled.aspects, labelled

@@ -14,8 +14,8 @@ MOST_CHARACTERS = 32_000_000
 BLOCK = 1 << 16
 LEAST_CONFIDENCE = 0.01
 """chardet names some code page even for damaged Chinese text, but at half of this or less."""
-_MISREAD_UTF8 = re.compile("â€|Ã[\xa1-\xbf]")
-"""Damaged Western text passes for a code page, in which its quotes and accents look like this."""
+_WESTERN_UTF8 = re.compile(rb"\xe2\x80[\x93-\xa6]|[a-z]{2}\xc3[\xa0-\xbc][ -~]")
+"""Damaged Western UTF-8 passes for a code page, but its curly quotes and accents give it away."""
 _REMEDY = "Save it again as UTF-8, or give --encoding to read what does not fit as \ufffd."
 
 # No sound text decodes to a lone surrogate, whereas it may well hold U+FFFD.
@@ -34,7 +34,7 @@ def _encoding_of(head: bytes) -> str:
 
     found = chardet.detect(head, max_bytes=len(head), prefer_superset=True, compat_names=False)
     name = found["encoding"] or "utf-8"
-    misread = not name.startswith("utf") and _MISREAD_UTF8.search(head.decode(name, "replace"))
+    misread = not name.startswith(("utf", "gb", "big5")) and _WESTERN_UTF8.search(head)
     if found["confidence"] < LEAST_CONFIDENCE or misread:
         raise Undecodable(f"it has damaged bytes, or mixes two encodings. {_REMEDY}")
     return name
@@ -53,7 +53,7 @@ class Text:
         self.head_is_all = len(data.head) < HEAD_BYTES
         # Where lines end in LF, the odd CR is part of a text.
         lone_returns = len(re.findall("\r(?!\r?\n)", self.head))
-        self.newline = "" if 4 * lone_returns > self.head.count("\n") else "\n"
+        self.newline = "" if 2 * lone_returns > self.head.count("\n") else "\n"
         buffered = io.BufferedReader(data, BLOCK)
         self._stream = io.TextIOWrapper(buffered, self.encoding, "tfsent.mark", self.newline)
         self._line, self._damaged, self._first_damaged = 1, 0, 0
