@@ -13,7 +13,7 @@ _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 # Python's own escapes, such as \xe9, are not JSON.
 codecs.register_error(
     "tfsent.json",
-    lambda error: (json.dumps(error.object[error.start : error.end])[1:-1], error.end),  # type: ignore[attr-defined]
+    lambda error: (json.dumps(error.object[error.start : error.end])[1:-1], error.end),
 )
 
 

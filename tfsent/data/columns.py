@@ -175,7 +175,7 @@ class Columns:
             rivals = set(named) & {*prose, *large} | set(main) & large
         elif names.ASIDE.search(self.keys[best]):
             rivals = large | {i for i in wordy if not names.ASIDE.search(self.keys[i])}
-            rivals -= set(filter(self._is_category, rivals - large))
+            rivals -= {index for index in rivals - large if self._is_category(index)}
         else:
             rivals = large | set(main)
         # A term or a copy of the text is no rival, but a reply may well quote a whole review.

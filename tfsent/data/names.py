@@ -16,7 +16,7 @@ TEXT = SURELY_TEXT | _names(
     "texts texta sentence sentences review reviews reviewtext reviewbody reviewcontent content "
     "contents comment comments commenttext commentcontent body message tweet tweettext phrase "
     "document feedback sentimenttext 评论 評論 评论内容 評論內容 内容 內容 句子 正文 评价 評價 "
-    "评价内容 評價內容 文本内容 评论文本 微博内容 微博正文 微博中文内容 评语 留言 短评"
+    "评价内容 評價內容 文本内容 评论文本 微博内容 微博正文 微博中文内容 评语 留言 短评 点评"
 )
 LABEL = _names(
     "label labels sentiment polarity sentimentlabel 标签 標籤 標簽 情感 情感倾向 情感傾向 "
@@ -36,13 +36,14 @@ COUNT = re.compile(
 )
 """Numbers under such a name are never labels."""
 ASIDE = re.compile(
-    r"title|summary|subject|headline|name|author|user$|product$|address|location|city|source|reply"
-    r"|response|answer|标题|標題|名称|名稱|[片书店户品影]名|昵称|暱稱|作者|用户$|商品$|地址|来源|回[复覆]"
+    r"title|summary|subject|headline|name|author|address|location|city|source|reply|response|answer"
+    r"|(user|product|item|hotel|shop|store|movie|film|book|app)$|标题|標題|名称|名稱|[片书店户品影]名"
+    r"|昵称|暱稱|作者|地址|来源|回[复覆]|(用户|商品|产品|酒店|店铺|商家|电影|景点)$"
 )
 """Words under such a name go with a text, and are seldom the text itself."""
 _OTHERS = re.compile(
-    r"question|query|utterance|intent|topic|type|date|time|description|\w+_\w+"
-    r"|问题|意图|主题|类型|日期|时间|描述|.{1,4}(内容|类别|标签)"
+    r"question|query|utterance|intent|topic|type|genre|domain|date|time|description|post|news|input"
+    r"|[a-z]+_[a-z_]+|(v|x|col|column|field)\d|问题|意图|主题|类型|日期|时间|描述|.{1,4}(内容|类别|标签)"
 )
 
 
@@ -56,4 +57,4 @@ def is_usual(name: str) -> bool:
     """Whether columns are often called so, whatever their role."""
     if (key := name_key(name)) in KNOWN or ASIDE.fullmatch(key) or COUNT.fullmatch(key):
         return True
-    return bool(_OTHERS.fullmatch(name.casefold())) and not re.search(r"\d", name)
+    return bool(_OTHERS.fullmatch(name.casefold()))

@@ -1,8 +1,10 @@
 """Open a file as a table. Its content tells the format; its name is only a hint."""
 
 from contextlib import ExitStack
+from itertools import islice
 from pathlib import Path
 
+from tfsent.data.cells import filled
 from tfsent.data.formats import (
     aste,
     atepc,
@@ -33,7 +35,7 @@ def open_table(path: Path, options: ReadOptions, stack: ExitStack, labelled: boo
     if data.head.startswith(parquet.SIGNATURES):
         return parquet.read(path if path.is_file() and not data.packed else data.readall())
     text = Text(data, options.encoding)
-    first_lines = [line.strip() for line in text.head.split("\n", 50)[:50] if line.strip()]
+    first_lines = filled(list(islice(text.lines([text.head]), 50)))
     by_line = [r for r in (aste, atepc, three_lines, fasttext) if r.recognises(first_lines)]
     if semeval.recognises(text.head, suffix):
         table = semeval.read(text.read(), options.categories)

@@ -9,7 +9,6 @@ from tfsent.data.formats.table import ASPECT_COLUMNS, Table
 from tfsent.errors import TfsentError
 
 _TOKEN = re.compile(r"(.*?)\s*(?<!\S)(O|[BI]-ASP)\s+(\S+)")
-_NO_LABEL = ("-100", "-999")
 
 
 def recognises(lines: list[str]) -> bool:
@@ -24,14 +23,14 @@ def _rows(lines: Iterator[str]) -> Iterator[Row]:
     for is_text, group in groupby(enumerate(lines, 1), lambda pair: bool(pair[1].strip())):
         if not is_text:
             continue
-        words, terms, labels, no_label = [], [], [], _NO_LABEL
+        words, terms, labels, no_label = [], list[str](), [], {"-100", "-999"}
         for number, line in group:
             if not (token := _TOKEN.fullmatch(line.strip())):
                 raise TfsentError(f"line {number} is not a word, a tag and a label. Mend it.")
             word, tag, label = token.groups()
             words.append(word)
             if tag == "O":
-                no_label = (*_NO_LABEL, label)
+                no_label.add(label)
             elif tag == "B-ASP" or not terms:
                 terms.append(word)
                 labels.append(label)

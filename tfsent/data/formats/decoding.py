@@ -20,7 +20,7 @@ _REMEDY = "Save it again as UTF-8, or give --encoding to read what does not fit 
 
 # No sound text decodes to a lone surrogate, whereas it may well hold U+FFFD.
 _DAMAGE = "\udcff"
-codecs.register_error("tfsent.mark", lambda error: (_DAMAGE, error.end))  # type: ignore[attr-defined]
+codecs.register_error("tfsent.mark", lambda error: (_DAMAGE, error.end))
 
 
 class Undecodable(TfsentError):

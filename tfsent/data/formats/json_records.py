@@ -29,7 +29,7 @@ def recognises(head: str, suffix: str) -> bool:
 
 def read(text: Text, again: Text | None, options: ReadOptions) -> Table:
     """Any record may bring a new key, so a file that can be read `again` is read twice."""
-    return read_records(_records(text), options, again and keys_of(_records(again)))
+    return read_records(_records(text), options, keys_of(_records(again)) if again else None)
 
 
 def _records(text: Text) -> Iterator[Any]:

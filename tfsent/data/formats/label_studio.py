@@ -16,7 +16,7 @@ def is_task(record: Any) -> bool:
 def flattened(task: dict[str, Any]) -> dict[str, Any]:
     """The task's data, and a column such as `label (sentiment)` for each question asked."""
     answers: dict[str, list[list[str]]] = {}
-    for annotation in task.get("annotations", task.get("completions")):
+    for annotation in task.get("annotations") or task.get("completions") or ():
         for result in () if annotation.get("was_cancelled") else annotation.get("result") or ():
             value = result.get("value") or {}
             chosen = value.get("choices") or [path[-1] for path in value.get("taxonomy", ())]
