@@ -20,6 +20,7 @@ _READING: dict[str, tuple[Any, str]] = {
     "header": (bool | None, "Whether the first row names the columns. Default: by its look."),
     "encoding": (str | None, "The file's encoding, such as gbk."),
     "labels": (str | None, "What the file's labels mean, such as 0=ham,1=spam. 3= drops 3."),
+    "multi_label": (bool | None, "Whether a text may have several labels, or none."),
     "categories": (bool, "Read aspect categories rather than terms."),
     "ignore_aspects": (bool, "Read an aspect file as plain sentences."),
 }

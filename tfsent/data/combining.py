@@ -39,6 +39,8 @@ def concatenate(datasets: Sequence[Dataset]) -> Dataset:
         raise TfsentError("There are no examples. Give at least one file that holds some.")
     if len({dataset.aspects is None for dataset in datasets}) > 1:
         raise TfsentError("Only some of the data has aspects. Give files of one kind.")
+    if len({dataset.multi_label for dataset in datasets}) > 1:
+        raise TfsentError("Only some of the data has several labels a text. Read all of it alike.")
     labels = in_order(name for dataset in datasets for name in dataset.labels)
     aspects = [aspect for dataset in datasets for aspect in dataset.aspects or ()]
     kinds = {dataset.aspect_kind for dataset in datasets}
@@ -50,6 +52,7 @@ def concatenate(datasets: Sequence[Dataset]) -> Dataset:
         aspects=None if datasets[0].aspects is None else aspects,
         aspect_kind="term" if "term" in kinds else kinds.pop(),
         weights=np.concatenate(weights) if any(d.weights is not None for d in datasets) else None,
+        multi_label=datasets[0].multi_label,
         weight_column=next(filter(None, (d.weight_column for d in datasets)), None),
         label_map={k: v for dataset in reversed(datasets) for k, v in dataset.label_map.items()},
         skipped=dict(sum((Counter(dataset.skipped) for dataset in datasets), Counter())),

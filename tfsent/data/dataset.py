@@ -13,7 +13,7 @@ class Dataset:
     labels: tuple[str, ...]
     """Class names, in the order of the columns of `targets`."""
     targets: np.ndarray
-    """float32 [examples, classes]: one-hot rows, or a teacher's probabilities."""
+    """float32 [examples, classes]: one-hot rows, a teacher's probabilities, or 0/1 by label."""
     aspects: list[str] | None = None
     aspect_kind: Literal["term", "category"] | None = None
     weights: np.ndarray | None = None
@@ -26,6 +26,8 @@ class Dataset:
     """What a reader decided and the user should hear of."""
     weight_column: str | None = None
     """Where `weights` came from."""
+    multi_label: bool = False
+    """Whether a row of `targets` may hold any number of ones. `classes` then means nothing."""
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -38,7 +40,7 @@ class Dataset:
     @property
     def members(self) -> np.ndarray:
         """bool [examples, classes]: whether an example counts as one of a class."""
-        if not self.labels:
+        if self.multi_label or not self.labels:
             return self.targets > 0
         return self.classes[:, None] == np.arange(len(self.labels))
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from tfsent.data import cells
+from tfsent.data import cells, multi_label
 from tfsent.data.cells import Row, as_text, filled, spelling
 from tfsent.data.columns import Columns
 from tfsent.data.formats.table import Table
@@ -29,7 +29,7 @@ class Examples:
     labels: list[str]
     """A spelling for each text or, with `matrix`, for each of its columns."""
     matrix: np.ndarray | None = None
-    """[texts, labels] of probabilities. It has no columns if the data has no labels."""
+    """[texts, labels] of probabilities, or of 0 and 1. No columns if the data has no labels."""
     aspects: list[str] | None = None
     aspect_kind: Literal["term", "category"] | None = None
     weights: np.ndarray | None = None
@@ -38,6 +38,11 @@ class Examples:
     notes: list[str] = field(default_factory=list)
     class_name: str | None = None
     """The label of every row, if the name of the file or folder gave it."""
+
+    def label_counts(self) -> dict[str, int]:
+        if self.matrix is None:
+            return Counter(self.labels)
+        return dict(zip(self.labels, (self.matrix > 0).sum(axis=0).tolist(), strict=True))
 
     def drop(self, reason: str, unwanted: list[bool] | np.ndarray) -> None:
         keep = np.flatnonzero(~np.asarray(unwanted, dtype=bool))
@@ -77,13 +82,27 @@ def examples_of(
         found.notes.append(f"Column {columns.listed([weight])} weights the examples.")
     if aspect is not None:
         found.aspects = [as_text(cell).strip() for cell in data[aspect]]
-    if form is Form.ONE_COLUMN:
-        if any(isinstance(cell, list) and len(cell) > 1 for cell in data[labels[0]]):
-            raise TfsentError("some of its rows have several labels. Keep one a row.")
+    if options.multi_label and (
+        aspect is not None or form in (Form.PER_ASPECT, Form.PROBABILITIES)
+    ):
+        raise TfsentError("it has aspects or probabilities. Leave out --multi-label.")
+    if form is Form.ONE_COLUMN and options.multi_label:
+        found.labels, found.matrix = multi_label.matrix_of(data[labels[0]])
+    elif form is Form.ONE_COLUMN:
         found.labels = _spellings(data[labels[0]])
-    elif form is Form.PROBABILITIES:
+        if options.multi_label is None and aspect is None:
+            multi_label.refuse_combinations(found.labels)
+    elif form in (Form.PROBABILITIES, Form.PER_LABEL):
+        marks = cache(multi_label.mark)
         found.labels = [spelling(_AFFIX.sub("", columns.names[i])) or str(i + 1) for i in labels]
-        found.matrix = np.column_stack([_numbers(data[index]) for index in labels])
+        found.matrix = np.column_stack(
+            [
+                [marks(as_text(c)) for c in data[i]] if options.multi_label else _numbers(data[i])
+                for i in labels
+            ]
+        )
+        if options.multi_label is None and ((found.matrix == 1).sum(axis=1) > 1).any():
+            raise multi_label.refusal(f"a row has 1 in several of columns {columns.listed(labels)}")
     elif form is Form.PER_ASPECT:
         found.aspects = [columns.names[index] for index in labels] * len(found.texts)
         found.texts, found.aspect_kind = [text for text in found.texts for _ in labels], "category"
@@ -95,7 +114,7 @@ def examples_of(
     else:
         found.matrix = np.zeros((len(found.texts), 0))
         found.notes.append("No column holds labels; --label-column names one.")
-    _drop_unusable(found)
+    _drop_unusable(found, bool(options.multi_label))
     if not found.texts:
         raise TfsentError(
             f"every row was skipped: {dict(found.skipped)}. Check --text-column and --label-column."
@@ -129,7 +148,10 @@ def _gather(columns: Columns, wanted: list[int]) -> dict[int, list[Any]]:
 
 def _spellings(values: list[Any]) -> list[str]:
     spell = cache(spelling)
-    return [spell(as_text(v[0] if isinstance(v, list) and len(v) == 1 else v)) for v in values]
+    return [
+        spell(as_text("".join(map(as_text, v)) if isinstance(v, list) and len(v) < 2 else v))
+        for v in values
+    ]
 
 
 def _numbers(values: list[Any], blank: float = np.nan) -> np.ndarray:
@@ -140,14 +162,20 @@ def _numbers(values: list[Any], blank: float = np.nan) -> np.ndarray:
     return numbers
 
 
-def _drop_unusable(found: Examples) -> None:
+def _drop_unusable(found: Examples, several: bool) -> None:
     found.drop("no text", [not text for text in found.texts])
     if found.aspects is not None:
         found.drop("no aspect", [not aspect for aspect in found.aspects])
     if found.weights is not None:
         found.drop("bad weight", ~((found.weights >= 0) & (found.weights < 1e30)))
     if found.matrix is not None:
-        if found.labels:
+        if several:
+            found.drop("neither 0 nor 1", np.isnan(found.matrix).any(axis=1))
+            if cells.DISPUTED in found.labels:
+                at = found.labels.index(cells.DISPUTED)
+                found.drop(found.labels.pop(at), found.matrix[:, at] > 0)
+                found.matrix = np.delete(found.matrix, at, axis=1)
+        elif found.labels:
             sound = (found.matrix >= 0).all(1) & (abs(found.matrix.sum(1) - 1) < 0.05)
             found.drop("probabilities do not sum to one", ~sound)
         return

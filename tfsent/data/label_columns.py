@@ -4,7 +4,7 @@ import math
 import re
 from enum import Enum, auto
 
-from tfsent.data import cells, names
+from tfsent.data import cells, multi_label, names
 from tfsent.data.cells import as_number, is_number, is_polar, mostly, share, spelling
 from tfsent.data.columns import Columns
 
@@ -16,6 +16,7 @@ class Form(Enum):
     ONE_COLUMN = auto()
     PROBABILITIES = auto()
     PER_ASPECT = auto()
+    PER_LABEL = auto()
 
 
 def find_labels(columns: Columns, has_class: bool) -> tuple[Form, list[int]]:
@@ -26,7 +27,14 @@ def find_labels(columns: Columns, has_class: bool) -> tuple[Form, list[int]]:
     free = [i for i in free if columns.keys[i] not in names.ID and not _is_no_label(columns, i)]
     if named := columns.named(names.LABEL, free):
         return Form.ONE_COLUMN, [_one_of(columns, named)]
-    if columns.table.names and (soft := _probabilities(columns, free)):
+    several = columns.options.multi_label
+    flags = [i for i in free if columns.table.names and _is_flag(columns.values(i))]
+    if several and len(flags) > 1:
+        return Form.PER_LABEL, flags
+    soft = _probabilities(columns, free) if columns.table.names else []
+    # Some of many 0/1 columns may sum to one by chance.
+    by_chance = set(soft) < set(flags) and not all(is_polar(columns.names[i]) for i in soft)
+    if soft and not by_chance:
         return Form.PROBABILITIES, soft
     if columns.table.names and (wide := _per_aspect(columns, free)):
         return Form.PER_ASPECT, wide
@@ -37,6 +45,14 @@ def find_labels(columns: Columns, has_class: bool) -> tuple[Form, list[int]]:
     stars = [i for i in likely if cells.are_star_words(columns.values(i))]
     classes, ratings = columns.named(names.CLASS, free), columns.named(names.RATING, free)
     sure = worded or [i for i in polar if i in classes]
+    if (
+        several is None
+        and len(flags) > 1
+        and not (has_class or sure or stars or classes or ratings)
+    ):
+        raise multi_label.refusal(
+            f"columns {columns.listed(flags)} hold 0 and 1 (--label-column picks one)"
+        )
     if has_class:
         rivals = sure or ([] if columns.table.names or stars else polar)
     else:
@@ -44,6 +60,10 @@ def find_labels(columns: Columns, has_class: bool) -> tuple[Form, list[int]]:
         named = list(dict.fromkeys(classes + ratings + polar)) if columns.table.names else []
         rivals = sure or stars or named or likely
     return (Form.ONE_COLUMN, [_one_of(columns, rivals)]) if rivals else (Form.NONE, [])
+
+
+def _is_flag(values: list[str]) -> bool:
+    return bool(values) and mostly(lambda value: multi_label.mark(value) >= 0, values)
 
 
 def _is_no_label(columns: Columns, index: int) -> bool:

@@ -91,7 +91,7 @@ def name_classes(
     for label, count in counts.items():
         sizes[classes[label]] += count
     lone = [name[:30] for name, size in sizes.items() if name and size == 1]
-    if counts.total() >= max(20, len(counts) + 1) and lone:
+    if counts.total() >= 20 and lone:
         notes.append(f"Only one row each has the label(s) {lone[:10]}. Are they slips?")
     if unused := [label for label in given if not _look_up(counts, {label: label}, stars)]:
         notes.append(f"No row has the label(s) {unused} that --labels names.")

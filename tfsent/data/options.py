@@ -23,6 +23,8 @@ class ReadOptions:
     weight_column: str | None = None
     header: bool | None = None
     """Whether the first row names the columns, where the file leaves that in doubt."""
+    multi_label: bool | None = None
+    """Whether a text may have several labels, or none. If not given, signs of that are refused."""
     announce: bool = False
     """Say on standard error which columns are read, rather than in the data set's notes."""
 

@@ -15,11 +15,10 @@ from tfsent.data.dataset import Dataset
 from tfsent.data.examples import Examples, examples_of
 from tfsent.data.formats.streams import blamed_on, source_name
 from tfsent.data.labels import Polarity, doubt_sentiment, in_order, name_classes
+from tfsent.data.multi_label import refuse_many_classes
 from tfsent.data.options import DEFAULTS, ReadOptions
 from tfsent.data.sources import Source, parts_of
 from tfsent.errors import TfsentError
-
-MOST_CLASSES = 1000
 
 
 def read_dataset(
@@ -68,17 +67,16 @@ def _read(
     parts: list[Examples], options: ReadOptions, known: Mapping[str, str], polarity: Polarity | None
 ) -> Dataset:
     datasets: dict[int, Dataset] = {}
+    several = bool(options.multi_label)
     for group in _numbered_alike(parts):
-        counts = Counter(label for part in group for label in part.labels)
-        if len(counts) > MOST_CLASSES:
-            raise TfsentError(
-                f"The data has {len(counts):,} different labels; the limit is {MOST_CLASSES:,}. "
-                "Name the column of classes with --label-column."
-            )
+        counts: Counter[str] = Counter()
+        for part in group:
+            counts.update(part.label_counts())
+        refuse_many_classes(len(counts))
         has_aspects = any(part.aspects is not None for part in group)
-        doubt = partial(_doubt, group, polarity)
+        doubt = partial(_doubt, group, polarity, several)
         classes, notes = name_classes(counts, options.labels, known, has_aspects, doubt)
-        datasets |= {id(part): _dataset(part, classes, notes) for part in group}
+        datasets |= {id(part): _dataset(part, classes, notes, several) for part in group}
     return concatenate([datasets[id(part)] for part in parts])
 
 
@@ -104,7 +102,9 @@ def _parts(source: Source, options: ReadOptions, need_labels: bool) -> list[Exam
     return parts
 
 
-def _doubt(group: list[Examples], polarity: Polarity | None) -> str | None:
+def _doubt(group: list[Examples], polarity: Polarity | None, several: bool) -> str | None:
+    if several:
+        return "a text may have both"
     hard = [part for part in group if part.matrix is None and part.aspects is None]
     texts = [text for part in hard for text in part.texts]
     labels = [label for part in hard for label in part.labels]
@@ -120,9 +120,9 @@ def _numbered_alike(parts: list[Examples]) -> list[list[Examples]]:
     return [group for group in groups if group]
 
 
-def _dataset(part: Examples, classes: dict[str, str], notes: list[str]) -> Dataset:
+def _dataset(part: Examples, classes: dict[str, str], notes: list[str], several: bool) -> Dataset:
     labels = in_order(filter(None, classes.values()))
-    for label in (label for label, name in classes.items() if not name):
+    for label in (label for label, name in classes.items() if not (name or several)):
         top = part.labels if part.matrix is None else np.array(part.labels)[part.matrix.argmax(1)]
         part.drop(f"label {label} left out", [found == label for found in top])
     rows = {label: row for row, label in enumerate(classes)}
@@ -131,7 +131,7 @@ def _dataset(part: Examples, classes: dict[str, str], notes: list[str]) -> Datas
     targets = targets[[rows[label] for label in part.labels]]
     if part.matrix is not None:
         shares = part.matrix @ targets
-        targets = (shares / shares.sum(axis=1, keepdims=True)).astype(np.float32)
+        targets = shares > 0 if several else shares / shares.sum(axis=1, keepdims=True)
     kind = part.aspect_kind
     if part.aspects is not None and kind is None:
         pairs = zip(part.aspects, part.texts, strict=True)
@@ -139,11 +139,12 @@ def _dataset(part: Examples, classes: dict[str, str], notes: list[str]) -> Datas
     return Dataset(
         texts=part.texts,
         labels=labels,
-        targets=targets,
+        targets=targets.astype(np.float32, copy=False),
         aspects=part.aspects,
         aspect_kind=kind,
         weights=None if part.weights is None else part.weights.astype(np.float32),
         weight_column=part.weight_column,
+        multi_label=several,
         label_map=classes,
         skipped=dict(part.skipped),
         notes=(*part.notes, *notes),

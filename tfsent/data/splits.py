@@ -24,21 +24,22 @@ def split_dev(
         raise TfsentError(f"Cannot hold out {fraction} of the data. Give a share between 0 and 1.")
     numbers: dict[str, int] = {}
     groups = np.array([numbers.setdefault(text_key(t), len(numbers)) for t in dataset.texts], int)
-    classes = dataset.classes
+    members = dataset.members
+    members = np.column_stack([members, ~members.any(axis=1)])  # Having no label is a class too.
     order = np.argsort(groups, kind="stable")
     starts = np.concatenate([[0], np.bincount(groups).cumsum()])
-    totals = np.bincount(classes, minlength=len(dataset.labels))
+    totals = members.sum(axis=0)
     quotas = np.maximum(np.floor(totals * min(fraction, most / max(len(dataset), 1)) + 1e-9), 1)
 
     held, in_dev = np.zeros_like(totals), np.zeros(len(dataset), dtype=bool)
     shuffled = np.random.default_rng(seed % 2**64).permutation(len(numbers))
-    # Rare classes choose first, since a text with several aspects brings other classes along.
+    # Rare classes choose first, since a text with several aspects or labels brings others along.
     for wanted in np.argsort(totals, kind="stable"):
-        for group in shuffled[np.isin(shuffled, groups[classes == wanted])]:
+        for group in shuffled[np.isin(shuffled, groups[members[:, wanted]])]:
             if held[wanted] >= quotas[wanted]:
                 break
             rows = order[starts[group] : starts[group + 1]]
-            brought = np.bincount(classes[rows], minlength=len(totals))
+            brought = members[rows].sum(axis=0)
             leaves_enough = (
                 (held + brought <= np.maximum(totals / 2, quotas)) | (brought == 0)
             ).all()

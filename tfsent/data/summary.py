@@ -26,6 +26,9 @@ class DataSummary:
     dev_overlap: int | None
     """Dev examples whose text is in this dataset too; None without a dev set."""
     soft_labels: bool
+    multi_label: bool
+    without_label: int
+    """Examples that have none of the labels."""
     aspect_kind: str | None
     aspects: int
     """How many different aspects there are."""
@@ -57,6 +60,8 @@ def describe(dataset: Dataset, dev: Dataset | None = None) -> DataSummary:
         conflicts=sum(count > 1 for count in verdicts.values()),
         dev_overlap=None if dev is None else sum(text_key(text) in seen for text in dev.texts),
         soft_labels=dataset.is_soft,
+        multi_label=dataset.multi_label,
+        without_label=int((~members.any(axis=1)).sum()),
         aspect_kind=dataset.aspect_kind,
         aspects=len(set(dataset.aspects or ())),
         weight_column=dataset.weight_column,

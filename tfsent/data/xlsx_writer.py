@@ -90,7 +90,7 @@ def _listed(column: Any) -> Any:
 def _is_exact_number(cell: Any) -> bool:
     if isinstance(cell, float | np.floating):
         return math.isfinite(cell)
-    return isinstance(cell, int | np.integer | Decimal) and bool(abs(cell) < EXACT_NUMBERS)
+    return isinstance(cell, int | np.integer | Decimal) and abs(int(cell)) < EXACT_NUMBERS
 
 
 @contextmanager

@@ -39,6 +39,8 @@ def data_facts(summary: DataSummary) -> dict[str, str]:
         "Repeats": f"{summary.repeats:,}",
         "Texts with conflicting labels": f"{summary.conflicts:,}",
     }
+    if summary.multi_label:
+        facts["Several labels a text"] = f"yes; {summary.without_label:,} examples have none"
     if summary.aspect_kind:
         facts["Aspects"] = f"{summary.aspects:,} different, of kind {summary.aspect_kind}"
     if summary.dev_overlap is not None:
