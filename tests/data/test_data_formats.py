@@ -1,16 +1,16 @@
 """The same examples, however they were saved."""
 
-import csv
 import gzip
-import io
 import json
 import lzma
 import zipfile
 
 import pytest
 import xlsxwriter
+from saving import pairs, save, table, workbook
 
-from tfsent.data import ReadOptions, read_dataset, read_texts, streams
+from tfsent.data import ReadOptions, read_dataset, read_texts
+from tfsent.data.formats import streams
 from tfsent.errors import TfsentError
 
 ROWS = [
@@ -27,33 +27,8 @@ NUMBERED = [(text, int(label == "positive")) for text, label in ROWS]
 RECORDS = [{"id": i, "content": text, "label": label} for i, (text, label) in enumerate(ROWS)]
 
 
-def table(rows, *header, **dialect):
-    out = io.StringIO()
-    csv.writer(out, **dialect).writerows([header, *rows] if header else rows)
-    return out.getvalue()
-
-
 def lines(pattern, rows=ROWS):
     return "".join(pattern.format(*row) + "\n" for row in rows)
-
-
-def pairs(dataset):
-    return [(t, dataset.labels[c]) for t, c in zip(dataset.texts, dataset.classes, strict=True)]
-
-
-def save(path, content):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return path
-
-
-def workbook(path, **sheets):
-    with xlsxwriter.Workbook(path) as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for number, row in enumerate(rows):
-                sheet.write_row(number, 0, row)
-    return path
 
 
 CLEAN = table(ROWS, "text", "label")
@@ -127,9 +102,12 @@ def test_class_from_the_place_of_a_text(tmp_path, layout):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
 def test_a_damaged_byte_spoils_only_its_own_text(tmp_path, encoding):
-    dataset = read_dataset(save(tmp_path / "a.csv", CLEAN.encode(encoding) + b"ab\xff,positive\n"))
+    path = save(tmp_path / "a.csv", CLEAN.encode(encoding) + b"ab\xff,positive\n")
+    with pytest.raises(TfsentError, match="damaged bytes.*--encoding"):
+        read_dataset(path)
+    dataset = read_dataset(path, ReadOptions(encoding=encoding))
     assert pairs(dataset) == [*ROWS, ("ab\ufffd", "positive")]
-    assert "could not be decoded" in dataset.notes[0]
+    assert "1 row(s)" in dataset.notes[0] and "line 10" in dataset.notes[0]
 
 
 def test_western_code_page(tmp_path):

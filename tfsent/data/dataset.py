@@ -13,7 +13,7 @@ class Dataset:
     labels: tuple[str, ...]
     """Class names, in the order of the columns of `targets`."""
     targets: np.ndarray
-    """float32 [examples, classes]: one-hot rows, or a teacher's probabilities."""
+    """float32 [examples, classes]: one-hot rows, a teacher's probabilities, or 0/1 by label."""
     aspects: list[str] | None = None
     aspect_kind: Literal["term", "category"] | None = None
     weights: np.ndarray | None = None
@@ -24,6 +24,10 @@ class Dataset:
     """Rows left out, by reason."""
     notes: tuple[str, ...] = ()
     """What a reader decided and the user should hear of."""
+    weight_column: str | None = None
+    """Where `weights` came from."""
+    multi_label: bool = False
+    """Whether a row of `targets` may hold any number of ones. `classes` then means nothing."""
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -34,8 +38,15 @@ class Dataset:
         return self.targets.argmax(axis=1)
 
     @property
+    def members(self) -> np.ndarray:
+        """bool [examples, classes]: whether an example counts as one of a class."""
+        if self.multi_label or not self.labels:
+            return self.targets > 0
+        return self.classes[:, None] == np.arange(len(self.labels))
+
+    @property
     def is_soft(self) -> bool:
-        return bool((self.targets.max(axis=1) < 1).any())
+        return bool(((self.targets > 0) & (self.targets < 1)).any())
 
     def take(self, rows: Sequence[int] | np.ndarray) -> "Dataset":
         rows = np.asarray(rows, dtype=np.intp)

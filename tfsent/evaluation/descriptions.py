@@ -32,13 +32,15 @@ def data_facts(summary: DataSummary) -> dict[str, str]:
     lengths = summary.lengths
     facts = {
         "Examples": f"{summary.examples:,}" + (", with probabilities" * summary.soft_labels),
-        "Classes": _counts(summary.labels),
+        "Classes": _counts(summary.labels) or "none",
         "Characters": f"median {lengths['median']:,}, 95% up to {lengths['p95']:,},"
         f" longest {lengths['max']:,}",
         "Skipped rows": _counts(summary.skipped) or "none",
         "Repeats": f"{summary.repeats:,}",
         "Texts with conflicting labels": f"{summary.conflicts:,}",
     }
+    if summary.multi_label:
+        facts["Several labels a text"] = f"yes; {summary.without_label:,} examples have none"
     if summary.aspect_kind:
         facts["Aspects"] = f"{summary.aspects:,} different, of kind {summary.aspect_kind}"
     if summary.dev_overlap is not None:
