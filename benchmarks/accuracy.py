@@ -13,7 +13,7 @@ from benchmarks.peers import FastText, LinearSvm, SnowNlp
 from benchmarks.plot import Standing, draw
 from benchmarks.word_vectors import write_word_vectors
 from tfsent.data import Dataset, ReadOptions, read_dataset
-from tfsent.evaluation.descriptions import size_text
+from tfsent.reporting.descriptions import size_text
 
 PUBLISHED = {"nlpcc2013": 79.41, "tsbh": 91.69, "tmall": 93.79}
 WIDTHS = [(1, 2, 3), (2, 3, 4), (3, 4, 5), (1, 2, 3, 4), (2, 3, 4, 5), (1, 2, 3, 4, 5)]

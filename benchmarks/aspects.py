@@ -19,15 +19,15 @@ import tfsent
 from benchmarks.stock_albert import reference_ids, stock_encoder
 from tfsent.data import Dataset, ReadOptions, read_dataset
 from tfsent.data.splits import text_key
-from tfsent.evaluation.latency import measure
-from tfsent.evaluation.metrics import score
+from tfsent.reporting.latency import measure
+from tfsent.tasks.metrics import score
 from tfsent.hub import model_file
-from tfsent.text.pair_tokenizers import PieceTokenizer
+from tfsent.text.aspect_tokenizers import PieceTokenizer
 from tfsent.text.pieces import Pieces
-from tfsent.training.clauses import joined_clauses
+from tfsent.families.clauses import joined_clauses
 from tfsent.training.options import TrainOptions
-from tfsent.training.run import Run
-from tfsent.training.run_folder import is_run, load_run
+from tfsent.runs.run import Run
+from tfsent.runs.folder import is_run, load_run
 
 SEMEVAL = {"restaurants": "Restaurants", "laptops": "Laptops", "categories": "Restaurants"}
 CHINESE = ("camera", "car", "notebook", "phone")

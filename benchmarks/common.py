@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tfsent.training.run import Run
+from tfsent.runs.run import Run
 
 SETS = ("nlpcc2013", "nlpcc2014", "covid", "tsbh", "tmall", "waimai")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import matplotlib
 from matplotlib.figure import Figure
 
-from tfsent.evaluation.descriptions import size_text
+from tfsent.reporting.descriptions import size_text
 
 
 @dataclass(frozen=True)

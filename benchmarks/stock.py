@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
-from tfsent.models.backend import keras, tf
+from tfsent.layers.backend import keras, tf
 from tfsent.quiet import quiet_stderr
 from tfsent.text.learning import segmenter
 

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
-from tfsent.models.albert import Gelu
-from tfsent.models.backend import keras, tf
-from tfsent.models.balanced import ChannelScale
+from tfsent.layers.albert import Gelu
+from tfsent.layers.backend import keras, tf
+from tfsent.layers.balanced import ChannelScale
 from tfsent.quiet import quiet_stderr
 from tfsent.text import roles
-from tfsent.training.run import Run
+from tfsent.runs.run import Run
 
 TOKENS = 128
 

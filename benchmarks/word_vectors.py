@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from tfsent.files import atomic_write
-from tfsent.models.recipe import preset_recipe
+from tfsent.runs.recipe import preset_recipe
 from tfsent.text.lexicon import FIRST_ID
-from tfsent.training.starts import EMBEDDINGS, lexicon_of, start_from_scratch
-from tfsent.training.vectors import fill_from_vectors
+from tfsent.families.starts import EMBEDDINGS, lexicon_of, start_from_scratch
+from tfsent.families.vectors import fill_from_vectors
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 CHARACTERS = "google-bert/bert-base-chinese"

@@ -6,10 +6,10 @@ from tfsent.converters.gru_loop import GruWeights, run_gru
 from tfsent.graph import ops
 from tfsent.graph.builder import Tensor
 from tfsent.graph.weights import Matrix, Precision, dense
-from tfsent.models.albert import MASKED
-from tfsent.models.weights import Weights
+from tfsent.layers.albert import MASKED
+from tfsent.layers.weights import Weights
 from tfsent.text import roles
-from tfsent.text.tokenizer_ops import Layout
+from tfsent.text.unit_ops import Layout
 
 _WHOLE_TURNS = 8
 """The GRU loop takes several steps a turn, so its length is rounded up to a multiple of this."""

@@ -11,7 +11,7 @@ from tfsent.graph import ops
 from tfsent.graph.builder import ModelBuilder
 from tfsent.graph.weights import Precision
 from tfsent.runtime.contract import ModelInfo
-from tfsent.training.run import Run
+from tfsent.runs.run import Run
 
 MIN_RUNTIME = "2.14"
 """Found by loading files of every architecture and precision in it."""

@@ -9,8 +9,8 @@ import numpy as np
 from tfsent.graph import ops
 from tfsent.graph.builder import Tensor
 from tfsent.graph.weights import INT8_STEPS, Matrix, Precision, dense, to_float
-from tfsent.models.weights import Weights
-from tfsent.text.tokenizer_ops import Layout
+from tfsent.layers.weights import Weights
+from tfsent.text.unit_ops import Layout
 
 _MOST_UNROLLED_BYTES = 300_000
 """The runtime prepares a loop's body anew on every call, but it also keeps a copy of the recurrent

@@ -8,8 +8,8 @@ import numpy as np
 
 from tfsent.errors import TfsentError
 from tfsent.hub import model_file
-from tfsent.models.albert_config import AlbertConfig
-from tfsent.models.weights import Weights
+from tfsent.layers.albert_config import AlbertConfig
+from tfsent.layers.weights import Weights
 from tfsent.text import roles
 from tfsent.text.piece_ops import SLOTS
 from tfsent.text.pieces import Pieces

@@ -9,10 +9,10 @@ from tfsent.graph.weights import Matrix, Precision, embed
 from tfsent.runtime.contract import ASPECT_LENGTH, WINDOW
 from tfsent.text import roles
 from tfsent.text.mention_ops import Tokens, read_with_aspect
-from tfsent.text.pair_tokenizers import pair_inputs
+from tfsent.text.aspect_tokenizers import pair_inputs
 from tfsent.text.tables import Tables
-from tfsent.training.run import Run
-from tfsent.training.starts import EMBEDDINGS, lexicon_of
+from tfsent.runs.run import Run
+from tfsent.families.starts import EMBEDDINGS, lexicon_of
 
 _LENGTHS = [32, 128, WINDOW]
 

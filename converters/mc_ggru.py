@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 
 from tfsent.converters.gru_loop import GruWeights, run_gru
-from tfsent.evaluation.anatomy import STAGE_PREFIX
+from tfsent.reporting.anatomy import STAGE_PREFIX
 from tfsent.graph import ops
 from tfsent.graph.builder import ModelBuilder, Tensor
 from tfsent.graph.weights import Matrix, Precision, convolve, dense, embed
-from tfsent.models.layers import abstaining_logits
-from tfsent.models.recipe import Recipe
-from tfsent.models.weights import Weights, is_matrix
+from tfsent.layers.sequences import abstaining_logits
+from tfsent.runs.recipe import Recipe
+from tfsent.layers.weights import Weights, is_matrix
 from tfsent.runtime.contract import WINDOW
 from tfsent.text.lexicon import LONGEST_WORD, PADDING, UNKNOWN, Lexicon
 from tfsent.text.tables import Tables
-from tfsent.text.tokenizer_ops import Layout, read_units, read_words
-from tfsent.training.run import Run
-from tfsent.training.starts import lexicon_of
+from tfsent.text.unit_ops import Layout, read_units, read_words
+from tfsent.runs.run import Run
+from tfsent.families.starts import lexicon_of
 
 _LENGTHS = [12, 20, 32, 48, 64, 96, 128, 192, 320, WINDOW]
 _LEAN_LENGTHS = [32, 128, WINDOW]

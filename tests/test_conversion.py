@@ -7,7 +7,7 @@ import tfsent
 from tfsent import TfsentError
 from tfsent.converters import budget
 from tfsent.converters.export import export
-from tfsent.evaluation.parity import compare
+from tfsent.reporting.parity import compare
 
 
 def damaged(run):

@@ -5,7 +5,7 @@ import pytest
 
 from tfsent.data import Dataset
 from tfsent.errors import TfsentError
-from tfsent.evaluation.metrics import score
+from tfsent.tasks.metrics import score
 
 THREE = ("negative", "neutral", "positive")
 

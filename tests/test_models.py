@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 from tfsent.converters.export import export
-from tfsent.models.backend import keras, tf
-from tfsent.models.gru import SequenceGRU
-from tfsent.models.recipe import Recipe
-from tfsent.models.weights import read_weights
+from tfsent.layers.backend import keras, tf
+from tfsent.layers.gru import SequenceGRU
+from tfsent.runs.recipe import Recipe
+from tfsent.layers.weights import read_weights
 from tfsent.runtime.classifier import Classifier
 from tfsent.text.learning import learn_lexicon
 from tfsent.text.tokenizer import Tokenizer
-from tfsent.training.run import Run
+from tfsent.runs.run import Run
 
 TEXTS = [
     "好",

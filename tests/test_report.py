@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from tfsent.data import Dataset
-from tfsent.evaluation.report import LONGEST_SHOWN, MOST_MISTAKES, write_report
+from tfsent.reporting.report import LONGEST_SHOWN, MOST_MISTAKES, write_report
 
 
 @pytest.fixture

@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tfsent.data import read_texts
-from tfsent.evaluation.profiling import SAMPLE
+from tfsent.reporting.profiling import SAMPLE
 from tfsent.text.learning import learn_lexicon, segmenter
 from tfsent.text.lexicon import UNKNOWN, Lexicon, fold, split_units
 from tfsent.text.tables import STEPS_PER_NAT, log_probabilities
 from tfsent.text.tokenizer import Tokenizer
-from tfsent.training.run_folder import load_run
+from tfsent.runs.folder import load_run
 
 
 def cut(tokenizer, text, what="words"):

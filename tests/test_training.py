@@ -9,12 +9,12 @@ import tfsent
 from tfsent import TfsentError
 from tfsent.compression.quantization import rounded
 from tfsent.data import read_dataset
-from tfsent.evaluation.profiling import SAMPLE
+from tfsent.reporting.profiling import SAMPLE
 from tfsent.text.learning import learn_lexicon
 from tfsent.training import trainer
 from tfsent.training.calibration import best_temperature
-from tfsent.training.run_folder import save_run
-from tfsent.training.vectors import fill_from_vectors
+from tfsent.runs.folder import save_run
+from tfsent.families.vectors import fill_from_vectors
 
 QUICK = {"arch": "char-cnn", "prune": 0, "qat": False, "epochs": 4}
 

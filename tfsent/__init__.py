@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 from tfsent.errors import TfsentError
 
 if TYPE_CHECKING:
-    from tfsent.conversion import convert, verify
+    from tfsent.api.convert import convert, verify
     from tfsent.data import ReadOptions
-    from tfsent.evaluation.profiling import profile
-    from tfsent.inspection import evaluate, inspect
-    from tfsent.pipeline import train
+    from tfsent.reporting.profiling import profile
+    from tfsent.api.inspect import evaluate, inspect
+    from tfsent.api.train import train
     from tfsent.runtime.classifier import Classifier, load
     from tfsent.runtime.prediction import Prediction
-    from tfsent.training.run_folder import load_run
+    from tfsent.runs.folder import load_run
 
 __version__ = "0.1.0"
 __all__ = [

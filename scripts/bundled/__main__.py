@@ -19,8 +19,8 @@ from tfsent.runtime.classifier import BUNDLED_MODEL
 from tfsent.runtime.contract import NEGATIVE, NEUTRAL, POSITIVE, SENTIMENTS
 from tfsent.text.lexicon import fold
 from tfsent.training.calibration import best_temperature, with_temperature
-from tfsent.training.run import Run
-from tfsent.training.run_folder import BUNDLED_RUN, save_run
+from tfsent.runs.run import Run
+from tfsent.runs.folder import BUNDLED_RUN, save_run
 
 EPOCHS = 14
 VECTORS = "google-bert/bert-base-chinese"

@@ -72,11 +72,15 @@ def encode(tokenizer: Tokenizer, texts: Sequence[str]) -> list[Column]:
 def fit(
     model: torch.nn.Module, ids: Ids, targets: np.ndarray, weights: np.ndarray, plan: Schedule
 ) -> None:
-    """Match the softened probabilities, and positive against negative whatever neutral has."""
+    """Match the softened probabilities, and positive against negative whatever neutral has.
+
+    A row of zeros in `targets` is an unreadable text, which the model's fourth output tells.
+    """
     torch.manual_seed(plan.seed)
     torch.set_float32_matmul_precision("high")
     rng, polar = np.random.default_rng(plan.seed), slice(NEGATIVE, None, POSITIVE - NEGATIVE)
     softened = torch.from_numpy(np.log(targets + 1e-6) / TEMPERATURE).to(DEVICE)
+    is_readable = torch.from_numpy(targets.any(axis=1)).float().to(DEVICE)
     shares = torch.from_numpy(weights / weights.mean()).to(DEVICE)
     steps = plan.epochs * -(-len(targets) // plan.batch_size)
     optimizer = torch.optim.AdamW(
@@ -89,16 +93,21 @@ def fit(
     with progress("Distilling", steps) as advance:
         for _ in range(plan.epochs):
             for rows in ids.batches(plan.batch_size, rng):
-                logits = model(*ids.padded(rows)) / TEMPERATURE
+                logits, readable = model(*ids.padded(rows)).split([3, 1], dim=1)
                 chosen = torch.from_numpy(rows).to(DEVICE, non_blocking=True)
-                wanted = softened[chosen]
-                losses = sum(
+                wanted, can_read = softened[chosen], is_readable[chosen]
+                verdicts = sum(
                     functional.cross_entropy(
-                        logits[:, part], wanted[:, part].softmax(dim=1), reduction="none"
+                        logits[:, part] / TEMPERATURE,
+                        wanted[:, part].softmax(dim=1),
+                        reduction="none",
                     )
                     for part in (slice(None), polar)
                 )
-                (losses * shares[chosen]).mean().backward()
+                reading = functional.binary_cross_entropy_with_logits(
+                    readable[:, 0], can_read, reduction="none"
+                )
+                ((verdicts * can_read + reading) * shares[chosen]).mean().backward()
                 torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
                 optimizer.step()
                 schedule.step()

@@ -5,14 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from scripts.bundled.lessons import NEUTRAL
 from tfsent.data import Dataset, ReadOptions, read_texts
 from tfsent.runtime.contract import SENTIMENTS
 from tfsent.runtime.windows import cut
 from tfsent.text.folding import is_han
 
 ROWS = 90_000
-CONFIDENCE = 0.94
 _CORPORA = ("tasks/de-reviews/train.csv.xz", "tasks/ja-reviews/train.csv.xz")
 _ENDINGS = ("", "", ".", "!", "!!", "...", "?")
 _LEAST_WORDS = 3
@@ -43,9 +41,7 @@ def unreadable(data: Path) -> Dataset:
             words = words[start : rng.randint(start + _LEAST_WORDS, len(words))]
         if _is_foreign(text := cut(" ".join(words) + rng.choice(_ENDINGS))[0]):
             rows.append(text)
-    targets = np.full((len(rows), len(SENTIMENTS)), (1 - CONFIDENCE) / 2, np.float32)
-    targets[:, NEUTRAL] = CONFIDENCE
-    return Dataset(rows, SENTIMENTS, targets)
+    return Dataset(rows, SENTIMENTS, np.zeros((len(rows), len(SENTIMENTS)), np.float32))
 
 
 def _is_foreign(text: str) -> bool:

@@ -39,7 +39,7 @@ def bundled_lexicon(corpora: Sequence[Corpus], data: Path) -> Lexicon:
 
 def starting_table(lexicon: Lexicon, size: int) -> np.ndarray:
     """Units start from their teacher's embeddings. Pairs only add to units, so start at zero."""
-    from tfsent.training.vectors import fill_from_vectors, starting_embeddings
+    from tfsent.families.vectors import fill_from_vectors, starting_embeddings
 
     table = starting_embeddings(lexicon, size, seed=0) / 3
     for language, is_its in ((CHINESE, is_han), (ENGLISH, str.isascii)):

@@ -10,15 +10,15 @@ pytest.importorskip("tf_keras")
 from tfsent.converters.export import export
 from tfsent.converters.huggingface import load_albert
 from tfsent.errors import TfsentError
-from tfsent.models.backend import keras
-from tfsent.models.balanced import balance
-from tfsent.models.recipe import Recipe
-from tfsent.models.weights import read_weights
+from tfsent.layers.backend import keras
+from tfsent.layers.balanced import balance
+from tfsent.runs.recipe import Recipe
+from tfsent.layers.weights import read_weights
 from tfsent.runtime.classifier import Classifier
 from tfsent.text import roles
-from tfsent.text.pair_tokenizers import PieceTokenizer
-from tfsent.training.batches import Inputs
-from tfsent.training.run import Run
+from tfsent.text.aspect_tokenizers import PieceTokenizer
+from tfsent.layers.inputs import Inputs
+from tfsent.runs.run import Run
 
 TEXTS = ["The food was great, but the service was slow.", "Awful wine", "", "1.2." * 20]
 ASPECTS = ["service", "wine", "food", ""]

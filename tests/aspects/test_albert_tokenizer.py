@@ -5,7 +5,7 @@ import pytest
 from benchmarks.stock_albert import reference_ids
 from tfsent.hub import model_file
 from tfsent.text import roles
-from tfsent.text.pair_tokenizers import PieceTokenizer
+from tfsent.text.aspect_tokenizers import PieceTokenizer
 from tfsent.text.pieces import Pieces
 
 pytest.importorskip("sentencepiece")

@@ -12,13 +12,13 @@ import tfsent
 from tfsent.converters.export import export
 from tfsent.data import read_dataset
 from tfsent.errors import TfsentError
-from tfsent.models.recipe import PRESETS
-from tfsent.models.weights import is_matrix
+from tfsent.runs.recipe import PRESETS
+from tfsent.layers.weights import is_matrix
 from tfsent.runtime.classifier import Classifier
-from tfsent.training.clauses import clauses_of, joined_clauses
-from tfsent.training.contrasts import contrasts
-from tfsent.training.edits import edited
-from tfsent.training.run_folder import load_run
+from tfsent.families.clauses import clauses_of, joined_clauses
+from tfsent.families.albert_bigru.contrasts import contrasts
+from tfsent.families.albert_bigru.edits import edited
+from tfsent.runs.folder import load_run
 
 THINGS = ["屏幕", "电池", "声音", "外观", "按键", "信号", "价格", "做工"]
 OPINIONS = {

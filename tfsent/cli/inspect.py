@@ -15,7 +15,7 @@ def inspect(
     read: Any = None,
 ) -> None:
     """Describe models, runs or data. Data files are read together, as `train` reads them."""
-    from tfsent.inspection import is_data
+    from tfsent.api.inspect import is_data
 
     data = [path for path in paths or () if is_data(path)]
     sources: list[Any] = [path for path in paths or () if path not in data]

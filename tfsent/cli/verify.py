@@ -18,7 +18,7 @@ def verify(
     read: Any = None,
 ) -> None:
     """Check that a .tflite answers as its run does in Keras."""
-    from tfsent.evaluation.descriptions import parity_facts
+    from tfsent.reporting.descriptions import parity_facts
 
     parity = tfsent.verify(run, model, data, read=read)
     show(parity.as_dict(), parity_facts(parity), as_json)

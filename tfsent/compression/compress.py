@@ -1,11 +1,12 @@
 """The last two phases of training."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 
 from tfsent.compression.pruning import pruned_at_once, pruning_learner
 from tfsent.compression.quantization import quantizing_learner, rounded
-from tfsent.training.run import Run
+from tfsent.runs.run import Run
+from tfsent.training.stages import Stages
 from tfsent.training.step import Phase
 from tfsent.training.trainer import Trainer
 
@@ -13,20 +14,24 @@ _LEAST_STEPS = 12
 
 
 def compress(
-    run: Run, trainer: Trainer, rate_factor: Callable[[str], float] = lambda name: 1.0
-) -> Iterator[tuple[str, Run, float]]:
-    """Yield the name, the run and its dev accuracy after each phase that the recipe asks for."""
+    run: Run,
+    trainer: Trainer,
+    stages: Stages,
+    rate_factor: Callable[[str], float] = lambda name: 1.0,
+) -> Run:
+    """Prune, then quantize, as far as the recipe asks."""
     recipe = run.recipe
     if recipe.sparsity:
         steps = max(round(trainer.epoch * recipe.pruning_epochs), _LEAST_STEPS)
         phase = Phase("Pruning", steps, recipe.learning_rate / 4, rate_factor, keeps_best=False)
         run, accuracy = trainer.fit(run, phase, pruning_learner(run, steps))
-        yield "pruned", run, accuracy
+        stages.record("pruned", accuracy)
     if recipe.qat:
         steps = max(round(trainer.epoch * recipe.qat_epochs), _LEAST_STEPS)
         phase = Phase("Quantizing", steps, recipe.learning_rate / 20, rate_factor)
         run, accuracy = trainer.fit(run, phase, quantizing_learner(run))
-        yield "quantized", run, accuracy
+        stages.record("quantized", accuracy)
+    return run
 
 
 def compressed_at_once(run: Run) -> Run:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from tfsent.compression.wrapping import wrap_layers
-from tfsent.models.backend import tfmot
-from tfsent.models.weights import Weights, is_matrix, variables
-from tfsent.training.run import Run
+from tfsent.layers.backend import tfmot
+from tfsent.layers.weights import Weights, is_matrix, variables
+from tfsent.runs.run import Run
 from tfsent.training.step import Learner
 
 _MASK_UPDATES = 6

@@ -6,9 +6,9 @@ import numpy as np
 
 from tfsent.compression.wrapping import wrap_layers
 from tfsent.graph.weights import Matrix
-from tfsent.models.backend import keras, tf, tfmot
-from tfsent.models.weights import Weights, is_matrix, variables
-from tfsent.training.run import Run
+from tfsent.layers.backend import keras, tf, tfmot
+from tfsent.layers.weights import Weights, is_matrix, variables
+from tfsent.runs.run import Run
 from tfsent.training.step import Learner
 
 _quantization = tfmot.quantization.keras

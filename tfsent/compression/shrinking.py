@@ -6,10 +6,10 @@ import numpy as np
 
 from tfsent.text.lexicon import UNKNOWN, split_units
 from tfsent.text.tokenizer import Tokenizer
-from tfsent.training.batches import Inputs
-from tfsent.training.run import Run
-from tfsent.training.scoring import scorer
-from tfsent.training.starts import EMBEDDINGS, lexicon_of, moved_embeddings
+from tfsent.layers.inputs import Inputs
+from tfsent.runs.run import Run
+from tfsent.layers.scoring import scorer
+from tfsent.families.starts import EMBEDDINGS, lexicon_of, moved_embeddings
 
 
 def by_usefulness(run: Run) -> list[str]:

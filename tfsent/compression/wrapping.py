@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from tfsent.models.backend import keras
+from tfsent.layers.backend import keras
 
 _COMPRESSED = (keras.layers.Dense, keras.layers.Conv1D, keras.layers.GRU, keras.layers.Embedding)
 

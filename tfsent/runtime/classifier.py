@@ -1,23 +1,30 @@
 """A model file, ready to answer."""
 
 import os
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import repeat
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 
 from tfsent.errors import TfsentError
 from tfsent.files import PathLike
 from tfsent.runtime import windows
+from tfsent.runtime.checksum import check_seal
 from tfsent.runtime.contract import ModelInfo
+from tfsent.runtime.decoding import Decoder, decoder_for
 from tfsent.runtime.engine import Engine, pack, pack_one
 from tfsent.runtime.prediction import Prediction, Predictions
 
 BUNDLED_MODEL = Path(__file__).parents[1] / "bundled" / "model.tflite"
 _CHARACTERS_PER_THREAD = 4000
 _MOST_THREADS = 8
+DAMAGE = (ValueError, RuntimeError, LookupError, TypeError, AttributeError, ArithmeticError)
+"""What the interpreter, or reading its answers, raises for a damaged file."""
 
 
 class Classifier:
@@ -26,17 +33,22 @@ class Classifier:
     def __init__(self, content: bytes, name: str = "The model", threads: int | None = None) -> None:
         self.content = content
         self.threads = threads
+        self._name = name
+        check_seal(content, name)
         try:
             engine = Engine(content)
             stored = engine.runner("info")(np.zeros(1, np.int32))[0]
-            self.info = ModelInfo.from_json(stored.tobytes(), name)
-        except (ValueError, RuntimeError, KeyError, TypeError) as error:
-            raise TfsentError(
-                f"{name} is not a whole tfsent model. It may be cut short, or made by another"
-                " tool or a newer tfsent. Make it again with `tfsent convert`."
-            ) from error
-        self.labels = tuple(self.info.labels)
-        self._signatures = [f"text_{length}" for length in self.info.lengths]
+            info = self.info = ModelInfo.from_json(stored.tobytes(), name)
+            self.labels = tuple(info.labels)
+            self.decoder = decoder_for(info.labels, info.thresholds, info.least_verdict)
+            self._signatures = [f"text_{length}" for length in info.lengths]
+            self._batches = sorted((int(length), rows) for length, rows in info.batches.items())
+            self._width = info.lengths[-1]
+            named = [*self._signatures, *(f"batch_{length}" for length, _ in self._batches)]
+            if not set(named) <= set(engine.signatures):
+                raise KeyError(named)
+        except DAMAGE as error:
+            raise self.damaged() from error
         # Each caller takes an engine out and puts it back; `pop` and `append` are atomic.
         self._idle = [engine]
 
@@ -46,28 +58,66 @@ class Classifier:
     def __repr__(self) -> str:
         return f"Classifier(task={self.info.task!r}, labels={self.labels})"
 
-    def predict(self, text: str | Iterable[str], aspect: str | Iterable[str] | None = None) -> Any:
+    @overload
+    def predict(  # type: ignore[overload-overlap]
+        self, text: str, aspect: str | None = None, *, threshold: float | None = None
+    ) -> Prediction: ...
+    @overload
+    def predict(
+        self, text: str, aspect: Iterable[str], *, threshold: float | None = None
+    ) -> Predictions[Prediction]: ...
+    @overload
+    def predict(
+        self,
+        text: Iterable[str],
+        aspect: str | Iterable[str] | None = None,
+        *,
+        threshold: float | None = None,
+    ) -> Predictions[Prediction]: ...
+    def predict(
+        self,
+        text: str | Iterable[str],
+        aspect: str | Iterable[str] | None = None,
+        *,
+        threshold: float | None = None,
+    ) -> Prediction | Predictions[Any]:
         """A `Prediction` for a text, or a list of them for a list.
 
         A list of aspects goes with a list of texts, one each, or with one text, for an answer
-        each. A model trained on categories and given no aspect answers for all of them.
+        each. A model trained on categories and given no aspect answers for all of them. Below
+        `threshold`, the answer is `unsure`.
         """
+        decoder = self.decoder if threshold is None else self.decoder.at(threshold)
         if not isinstance(text, str):
-            return self._predict_many(text, aspect)
+            texts = _listed(text, "Text")
+            if aspect is None and self.info.aspect_length:
+                return Predictions(self.predict(each, threshold=threshold) for each in texts)
+            return self._predict_many(texts, aspect, decoder)
         if aspect is None and not self.info.aspect_length:
-            return Prediction(text, self.labels, self._score_text(text).tolist())
+            return Prediction(text, decoder, self._score_text(text).tolist())
         if isinstance(aspect, str):
-            return self._predict_many([text], aspect)[0]
+            return self._predict_many([text], aspect, decoder)[0]
         aspects = self.default_aspects() if aspect is None else list(aspect)
-        return self._predict_many([text] * len(aspects), aspects)
+        return self._predict_many([text] * len(aspects), aspects, decoder)
 
     def probabilities(
         self, texts: Sequence[str], aspects: Sequence[str] | None = None
     ) -> np.ndarray:
         """float32[texts, labels], with the columns in the order of `labels`."""
         texts, aspects = checked_rows(bool(self.info.aspect_length), texts, aspects)
-        width = self.info.lengths[-1]
-        return windows.score_in_windows(self._score_windows, self.labels, texts, aspects, width)
+        check_categories(self.info.categories, aspects)
+        try:
+            return windows.score_in_windows(
+                self._score_windows, self.decoder, texts, aspects, self._width
+            )
+        except DAMAGE as error:
+            raise self.damaged() from error
+
+    def unread(self, scores: np.ndarray) -> np.ndarray:
+        """Which rows of `probabilities` are of text that it cannot read: they score as "" does."""
+        if self.info.aspect_length:
+            return np.zeros(len(scores), bool)
+        return np.isclose(scores, self._score_text(""), rtol=1e-5, atol=0).all(axis=1)
 
     def default_aspects(self) -> list[str]:
         if not self.info.categories:
@@ -76,25 +126,32 @@ class Classifier:
 
     def explain(self, text: str) -> list[float]:
         """The GGRU gate of the word at each character, or nothing for a model without gates."""
-        engine, width = self._take_engine(), self.info.lengths[-1]
-        try:
-            if "explain" not in engine.signatures:
-                return []
-            pieces = [text[start : start + width] for start in range(0, len(text), width)]
-            run = engine.runner("explain")
-            return [g for p in pieces for g in run(pack_one(p, width))[0][: len(p)].tolist()]
-        finally:
-            self._idle.append(engine)
+        if "explain" not in self.signatures:
+            return []
+        pieces = (text[start : start + self._width] for start in range(0, len(text), self._width))
+        return [
+            gate
+            for piece in pieces
+            for gate in self._run("explain", pack_one(piece, self._width))[0][: len(piece)].tolist()
+        ]
 
-    def _predict_many(self, given: Iterable[str], aspect: Any) -> Predictions:
-        texts = _listed(given, "Text")
-        if aspect is None and self.info.aspect_length:
-            return Predictions(map(self.predict, texts))
+    @cached_property
+    def signatures(self) -> list[str]:
+        self._idle.append(engine := self._take_engine())
+        return list(engine.signatures)
+
+    def damaged(self) -> TfsentError:
+        """A file of format 1 has no checksum, so its damage shows as whatever it causes."""
+        return TfsentError(
+            f"{self._name} is not a whole tfsent model. It may be damaged, cut short, or made by"
+            " another tool or a newer tfsent. Make it again with `tfsent convert`."
+        )
+
+    def _predict_many(self, texts: list[str], aspect: Any, decoder: Decoder) -> Predictions[Prediction]:
         aspects = [aspect] * len(texts) if isinstance(aspect, str) else aspect
         aspects = None if aspects is None else list(aspects)
         rows = self.probabilities(texts, aspects).tolist()
-        labels = [self.labels] * len(texts)
-        return Predictions(map(Prediction, texts, labels, rows, aspects or [None] * len(texts)))
+        return Predictions(map(Prediction, texts, repeat(decoder), rows, aspects or repeat(None)))
 
     def _take_engine(self) -> Engine:
         try:
@@ -102,30 +159,30 @@ class Classifier:
         except IndexError:
             return Engine(self.content)
 
-    def _score_text(self, text: str) -> np.ndarray:
-        lengths = self.info.lengths
-        if len(text) > lengths[-1]:
-            return self.probabilities([text])[0]
-        index = bisect_left(lengths, len(text))
+    def _run(self, signature: str, *inputs: np.ndarray) -> list[np.ndarray]:
         engine = self._take_engine()
         try:
-            return engine.runner(self._signatures[index])(pack_one(text, lengths[index]))[0]
+            return engine.runner(signature)(*inputs)
+        except DAMAGE as error:
+            raise self.damaged() from error
         finally:
             self._idle.append(engine)
 
+    def _score_text(self, text: str) -> np.ndarray:
+        if len(text) > self._width:
+            return self.probabilities([text])[0]
+        lengths = self.info.lengths
+        index = bisect_left(lengths, len(text))
+        return self._run(self._signatures[index], pack_one(text, lengths[index]))[0]
+
     def _score_with_aspect(self, text: str, aspect: str) -> np.ndarray:
         lengths, packed = self.info.lengths, pack_one(aspect, self.info.aspect_length)
-        engine = self._take_engine()
-        try:
-            for index in range(bisect_left(lengths, len(text)), len(lengths)):
-                run = engine.runner(self._signatures[index])
-                outputs = run(pack_one(text, lengths[index]), packed)
-                if all(output[0] for output in outputs if output.dtype == np.int32):  # `fits`
-                    return next(output for output in outputs if output.dtype == np.float32)
-        finally:
-            self._idle.append(engine)
+        for index in range(bisect_left(lengths, len(text)), len(lengths)):
+            outputs = self._run(self._signatures[index], pack_one(text, lengths[index]), packed)
+            if all(output[0] for output in outputs if output.dtype == np.int32):  # `fits`
+                return next(output for output in outputs if output.dtype == np.float32)
         scores = [self._score_with_aspect(half, aspect) for half in windows.halve(text, aspect)]
-        return windows.combine(np.array(scores), self.labels)
+        return self.decoder.combine(np.array(scores))
 
     def _score_windows(self, texts: Sequence[str], aspects: Sequence[str] | None) -> np.ndarray:
         scores = np.empty((len(texts), len(self.labels)), np.float32)
@@ -142,9 +199,10 @@ class Classifier:
                 elif len(rows) == 1:
                     scores[rows[0]] = self._score_text(texts[rows[0]])
                 else:
-                    scores[rows] = self._score_batch([texts[row] for row in rows], length)
+                    packed = pack([texts[row] for row in rows], length, len(rows))
+                    scores[rows] = self._run(f"batch_{length}", packed)[0]
 
-        wanted = min(int(sizes.sum()) // _CHARACTERS_PER_THREAD, self.threads or _core_count())
+        wanted = min(int(sizes.sum()) // _CHARACTERS_PER_THREAD, self.threads or min(os.process_cpu_count() or 1, _MOST_THREADS))
         if wanted <= 1:
             work()
             return scores
@@ -159,7 +217,7 @@ class Classifier:
 
     def _plan(self, order: np.ndarray, sizes: np.ndarray) -> list[tuple[int, list[int]]]:
         """Full batches where the file has a signature for them, and single texts otherwise."""
-        shapes = sorted((int(length), rows) for length, rows in self.info.batches.items())
+        shapes = self._batches
         signature = np.searchsorted([length for length, _ in shapes], sizes)
         jobs: list[tuple[int, list[int]]] = []
         for index, (length, batch) in reversed(list(enumerate([*shapes, (0, 1)]))):
@@ -168,13 +226,6 @@ class Classifier:
             jobs += [(length, rows[start : start + batch]) for start in range(0, whole, batch)]
             jobs += [(length, [row]) for row in rows[whole:]]
         return jobs
-
-    def _score_batch(self, texts: list[str], length: int) -> np.ndarray:
-        engine = self._take_engine()
-        try:
-            return engine.runner(f"batch_{length}")(pack(texts, length, len(texts)))[0]
-        finally:
-            self._idle.append(engine)
 
 
 def load(path: PathLike | None = None, threads: int | None = None) -> Classifier:
@@ -206,6 +257,24 @@ def check_aspects(wanted: bool, count: int, aspects: Sequence[str] | None) -> No
         raise TfsentError(f"There are {count} texts and {len(aspects)} aspects. Give one each.")
 
 
+def check_categories(known: Sequence[str], aspects: Sequence[str] | None) -> None:
+    if unknown := unknown_categories(known, aspects):
+        raise TfsentError(
+            f"This model was not trained on the category {min(unknown)!r:.60}."
+            f" It knows: {', '.join(known)}."
+        )
+
+
+def unknown_categories(known: Sequence[str], aspects: Sequence[str] | None) -> set[str]:
+    """A model of terms has no categories, and takes any aspect."""
+
+    def plain(name: str) -> str:
+        return unicodedata.normalize("NFKC", name).casefold().strip()
+
+    spellings = set(map(plain, known))
+    return {each for each in set(aspects or ()) if plain(each) not in spellings} if known else set()
+
+
 def _listed(given: Any, kind: str) -> list[str]:
     """A plain list, since a pandas Series is indexed by its labels rather than by position."""
     if not isinstance(given, Iterable) or isinstance(given, str | bytes):
@@ -215,8 +284,3 @@ def _listed(given: Any, kind: str) -> list[str]:
         row = next(row for row, text in enumerate(listed) if not isinstance(text, str))
         raise TfsentError(f"{kind} {row} is {listed[row]!r:.40}. Give a string, empty if need be.")
     return listed
-
-
-def _core_count() -> int:
-    allowed = getattr(os, "sched_getaffinity", None)
-    return min(len(allowed(0)) if allowed else os.cpu_count() or 1, _MOST_THREADS)

@@ -6,9 +6,11 @@ from typing import Any
 
 from tfsent.errors import TfsentError
 
-FORMAT = 1
+FORMAT = 2
 NEGATIVE, NEUTRAL, POSITIVE = SENTIMENTS = ("negative", "neutral", "positive")
 NO_VERDICT = (NEUTRAL, "not mentioned")
+UNSURE = "unsure"
+"""An answer, never a label."""
 WINDOW = 512
 ASPECT_LENGTH = 64
 
@@ -16,7 +18,7 @@ ASPECT_LENGTH = 64
 @dataclass(frozen=True)
 class ModelInfo:
     task: str
-    """`sentence` or `aspect`."""
+    """`sentence`, `multi-label` or `aspect`."""
     labels: list[str]
     lengths: list[int]
     """The N of each `text_N` signature, in rising order."""
@@ -26,6 +28,10 @@ class ModelInfo:
     """How many texts each `batch_N` signature takes, by N."""
     aspect_length: int = 0
     categories: list[str] = field(default_factory=list)
+    thresholds: list[float] = field(default_factory=list)
+    """With several labels a text, the score that each needs."""
+    least_verdict: float = 0.0
+    """The probability that a window needs to overrule a majority of neutral ones."""
     label_map: dict[str, str] = field(default_factory=dict)
     recipe: dict[str, Any] = field(default_factory=dict)
     format: int = FORMAT

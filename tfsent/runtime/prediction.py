@@ -1,39 +1,48 @@
 """Answers, and how they show in a notebook."""
 
-from collections.abc import Sequence
 from html import escape
 from typing import Any
+
+from tfsent.runtime.decoding import Decoder
+
+
+def as_cell(answer: str | list[str]) -> str:
+    return answer if isinstance(answer, str) else ",".join(answer)
 
 
 class Prediction:
     """One answer. `scores` maps each label to its probability."""
 
-    # Bulk scoring makes millions of these, so the scores are only named when asked for.
-    __slots__ = ("_labels", "_probabilities", "aspect", "text")
+    # Bulk scoring makes millions of these, so the scores are only decoded when asked for.
+    __slots__ = ("_decoder", "_probabilities", "aspect", "text")
 
     def __init__(
-        self,
-        text: str,
-        labels: Sequence[str],
-        probabilities: list[float],
-        aspect: str | None = None,
+        self, text: str, decoder: Decoder, probabilities: list[float], aspect: str | None = None
     ) -> None:
         self.text = text
         self.aspect = aspect
-        self._labels = labels
+        self._decoder = decoder
         self._probabilities = probabilities
 
     @property
     def label(self) -> str:
-        return self._labels[self._probabilities.index(max(self._probabilities))]
+        """The label, or `unsure`. From a model of several labels a text, `labels` joined."""
+        return as_cell(self._decoder.answer(self._probabilities))
+
+    @property
+    def labels(self) -> list[str]:
+        """The labels given, most probable first: none if the model is unsure."""
+        answer = self._decoder.answer(self._probabilities)
+        return answer if isinstance(answer, list) else [answer] * (answer in self._decoder.labels)
 
     @property
     def scores(self) -> dict[str, float]:
-        return dict(zip(self._labels, self._probabilities, strict=True))
+        return dict(zip(self._decoder.labels, self._probabilities, strict=True))
 
     def as_dict(self) -> dict[str, Any]:
         aspect = {} if self.aspect is None else {"aspect": self.aspect}
-        return {"text": self.text, **aspect, "label": self.label, "scores": self.scores}
+        answer = {self._decoder.key: self._decoder.answer(self._probabilities)}
+        return {"text": self.text, **aspect, **answer, "scores": self.scores}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Prediction) and self.as_dict() == other.as_dict()
@@ -47,21 +56,22 @@ class Prediction:
         return Predictions([self])._repr_html_()
 
 
-class Predictions(list[Any]):
+class Predictions[T](list[T]):
     """A list of answers that a notebook shows as a table."""
 
     _SHOWN = 50
 
     def _repr_html_(self) -> str:
         rows = []
-        for answer in self[: self._SHOWN]:
+        shown: list[Any] = self[: self._SHOWN]
+        for answer in shown:
             for one in answer if isinstance(answer, list) else [answer]:
                 fields = one.as_dict()
                 scores = {label: f"{score:.3f}" for label, score in fields.pop("scores").items()}
                 rows.append([*fields.items(), *scores.items()])
         head = "".join(f"<th>{escape(name)}</th>" for name, _ in (rows[0] if rows else []))
         body = "".join(
-            "<tr>" + "".join(f"<td>{escape(cell[:200])}</td>" for _, cell in row) + "</tr>"
+            "<tr>" + "".join(f"<td>{escape(as_cell(cell)[:200])}</td>" for _, cell in row) + "</tr>"
             for row in rows
         )
         more = f"<p>{len(self) - self._SHOWN} more</p>" if len(self) > self._SHOWN else ""

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from tfsent.runtime.contract import NO_VERDICT, WINDOW
+from tfsent.runtime.contract import WINDOW
+from tfsent.runtime.decoding import Decoder
 
 OVERLAP = 32
-Scorer = Callable[[Sequence[str], Sequence[str] | None], np.ndarray]
+type Scorer = Callable[[Sequence[str], Sequence[str] | None], np.ndarray]
 """Texts and their aspects, if any, to float32[texts, labels]."""
 
 
@@ -29,17 +30,9 @@ def halve(text: str, aspect: str) -> list[str]:
     return cut(text, aspect, max(len(text) // 2, 2 * OVERLAP))
 
 
-def combine(probabilities: np.ndarray, labels: Sequence[str]) -> np.ndarray:
-    """Average the windows that give a verdict, each weighted by the odds of its top label."""
-    has_verdict = ~np.isin(labels, NO_VERDICT)[probabilities.argmax(axis=1)]
-    voters = probabilities[has_verdict] if has_verdict.any() else probabilities
-    top = voters.max(axis=1).astype(np.float64)
-    return np.average(voters, axis=0, weights=top / (1 - top + 1e-6)).astype(np.float32)
-
-
 def score_in_windows(
     score: Scorer,
-    labels: Sequence[str],
+    decoder: Decoder,
     texts: Sequence[str],
     aspects: Sequence[str] | None = None,
     width: int = WINDOW,
@@ -53,7 +46,7 @@ def score_in_windows(
     firsts = counts.cumsum() - counts
     result = scores[firsts]
     for row in np.flatnonzero(counts > 1):
-        result[row] = combine(scores[firsts[row] : firsts[row] + counts[row]], labels)
+        result[row] = decoder.combine(scores[firsts[row] : firsts[row] + counts[row]])
     return result
 
 

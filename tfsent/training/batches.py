@@ -1,53 +1,15 @@
-"""Encoded examples, served in batches of like length so that little is padding."""
+"""A data set as encoded windows, with their targets and weights."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from tfsent.data import Dataset
+from tfsent.layers.inputs import Inputs
+from tfsent.runs.family import Encoder
 from tfsent.runtime.windows import spread
-from tfsent.training.architectures import Encoder
 
-# oneDNN prepares its kernels anew for every shape that it meets.
-_LENGTH_STEP = 4
 _MOST_WINDOWS = 8
-_CROWDED = 300
-
-
-class Inputs:
-    """Vectors of ids by input name, each input stored as one flat array."""
-
-    def __init__(self, encoded: dict[str, list[np.ndarray]]) -> None:
-        self._columns = {}
-        for name, rows in encoded.items():
-            lengths = np.fromiter(map(len, rows), np.int64, len(rows))
-            flat = np.concatenate([*rows, np.zeros(1, np.int32)])
-            self._columns[name] = flat, lengths.cumsum() - lengths, lengths
-        by_input = np.array([lengths for _, _, lengths in self._columns.values()])
-        self.lengths, self._shortest = by_input.max(axis=0), by_input.min(axis=0)
-
-    def __len__(self) -> int:
-        return len(self.lengths)
-
-    def padded(self, rows: np.ndarray) -> dict[str, np.ndarray]:
-        batch = {}
-        for name, (flat, starts, lengths) in self._columns.items():
-            width = max(int(lengths[rows].max()), 1)
-            steps = np.arange(width + -width % _LENGTH_STEP if width > 32 else width)
-            batch[name] = flat[
-                np.where(steps < lengths[rows, None], starts[rows, None] + steps, -1)
-            ]
-        return batch
-
-    def batches(self, size: int, rng: np.random.Generator | None = None) -> list[np.ndarray]:
-        """Rows by rising length; with `rng`, loosely so, and the batches shuffled."""
-        jitter = 1 if rng is None else rng.uniform(0.95, 1.05, len(self))
-        longest, shortest = self.lengths * jitter, self._shortest * jitter
-        # Where many rows have about one length in units, their length in words orders them.
-        crowded = len(self) > _CROWDED * size
-        order = np.lexsort((shortest, np.rint(8 * np.log(longest + 1)) if crowded else longest))
-        batches = np.array_split(order, -(-len(order) // size))
-        return batches if rng is None else [batches[at] for at in rng.permutation(len(batches))]
 
 
 @dataclass(frozen=True)

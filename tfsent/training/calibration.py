@@ -5,17 +5,19 @@ from dataclasses import replace
 import numpy as np
 
 from tfsent.data import Dataset
-from tfsent.training.run import Run
+from tfsent.runs.run import Run
 
 _TEMPERATURES = np.geomspace(0.5, 4, 64)
 _LEAST_MISTAKES = 10
 
 
 def calibrated(run: Run, dev: Dataset) -> Run:
-    """The run as it is, if `dev` is too small or too easy to tell a temperature."""
+    """With tuned thresholds if its task has any, or else a temperature, if `dev` can tell one."""
+    probabilities = run.probabilities(dev.texts, dev.aspects)
+    if thresholds := run.task.thresholds(run.labels, (dev, probabilities)):
+        return replace(run, thresholds=thresholds)
     if len(dev) * (1 - run.metrics["dev_accuracy"]) < _LEAST_MISTAKES:
         return run
-    probabilities = run.probabilities(dev.texts, dev.aspects)
     return with_temperature(run, best_temperature(probabilities, dev.targets))
 
 

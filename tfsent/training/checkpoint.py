@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from tfsent.files import atomic_write
-from tfsent.models.weights import Weights
+from tfsent.layers.weights import Weights
 
 _BEST = "best:"
 
@@ -18,7 +18,7 @@ class Checkpoint:
     state: list[np.ndarray] = field(default_factory=list)
     """Every variable of the model, its wrappers and the optimizers. Empty once finished."""
     merit: tuple[float, ...] = (-1.0, 0.0)
-    """Of the best epoch so far: dev accuracy, then minus the dev loss."""
+    """Of the best epoch so far: as `Task.merit` gives it."""
     best: Weights = field(default_factory=dict)
 
     def save(self, path: Path) -> None:

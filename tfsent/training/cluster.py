@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from tfsent.console import say
-from tfsent.models.backend import tf
+from tfsent.layers.backend import tf
 from tfsent.quiet import quiet_stderr
 
 

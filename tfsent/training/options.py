@@ -1,13 +1,15 @@
 """What a user can choose about training. None leaves the choice to the preset."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from tfsent.data import Dataset
 from tfsent.errors import TfsentError
-from tfsent.evaluation.labelled import is_chinese
 from tfsent.files import PathLike
-from tfsent.models.recipe import Recipe, preset_recipe
+from tfsent.runs.recipe import Recipe
+
+FAMILY_OPTIONS = ("from_scratch", "vectors", "stop_words", "widths", "albert", "teacher")
+"""The options that only some models take."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class TrainOptions:
     learning_rate: float | None = None
     l2: float | None = None
     widths: tuple[int, ...] | None = None
-    albert: str = "albert/albert-base-v2"
+    albert: str | None = None
     """A folder, or a name on the Hugging Face hub."""
     teacher: PathLike | None = None
     """An `albert-bigru` run for preset `small` to learn from, which spares training one."""
@@ -42,22 +44,11 @@ class TrainOptions:
             widths=self.widths,
         )
 
-    def architecture_for(self, data: Dataset) -> str:
-        """The one asked for if it suits the data, or else the default for such data."""
-        if data.aspects is None:
-            arch = self.arch or "mc-ggru"
-        else:
-            arch = self.arch or (
-                "light-bigru" if is_chinese("".join(data.texts[:1000])) else "albert-bigru"
-            )
-        per_aspect = self.applied_to(preset_recipe(arch, self.preset)).task == "aspect"
-        if per_aspect and data.aspects is None:
-            raise TfsentError(f"{arch} needs aspects, and the data has none. See --aspect-column.")
-        if not per_aspect and data.aspects is not None:
-            raise TfsentError(
-                f"{arch} takes no aspects. Leave --arch out, or add --ignore-aspects."
-            )
-        return arch
+    def refuse(self, names: Iterable[str], model: str) -> None:
+        """An option that would have no effect is an error."""
+        for name in names:
+            if getattr(self, name) != getattr(TrainOptions(), name):
+                raise TfsentError(f"--{name.replace('_', '-')} does not apply to {model}. Leave it out.")
 
     def read_stop_words(self) -> list[str]:
         if self.stop_words is None:

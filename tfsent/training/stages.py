@@ -6,25 +6,27 @@ import numpy as np
 
 from tfsent.console import say
 from tfsent.data import Dataset
-from tfsent.training.run import Run
+from tfsent.runs.run import Run
+from tfsent.tasks import task_for
 
 
 class Stages:
     """Dev accuracy after each stage, told as it comes and kept with the run."""
 
     def __init__(self, train: Dataset, dev: Dataset) -> None:
-        self.dev = dev
+        self.dev, self.task = dev, task_for(train)
         self.accuracies: dict[str, float] = {}
-        self.record("majority class", float(np.mean(dev.classes == train.targets.sum(0).argmax())))
+        priors = np.tile(train.targets.mean(axis=0), (len(dev), 1))
+        self.record("majority class", self.task.merit(dev, priors)[0])
 
     def record(self, name: str, accuracy: float) -> float:
-        say(f"Dev accuracy, {name}: {accuracy:.1%}")
+        say(f"Dev {self.task.figure}, {name}: {accuracy:.1%}")
         self.accuracies[name] = accuracy
         return accuracy
 
     def measure(self, name: str, run: Run) -> float:
-        answers = run.probabilities(self.dev.texts, self.dev.aspects).argmax(axis=1)
-        return self.record(name, float(np.mean(answers == self.dev.classes)))
+        probabilities = run.probabilities(self.dev.texts, self.dev.aspects)
+        return self.record(name, self.task.merit(self.dev, probabilities)[0])
 
     def attached_to(self, run: Run, kept: str | None = None) -> Run:
         """`kept` names the stage that `run` is from, if that is not the last."""

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from tfsent.models.backend import keras, tf
-from tfsent.models.recipe import Recipe
-from tfsent.models.weights import is_matrix
-from tfsent.training.scoring import input_specs
+from tfsent.layers.backend import keras, tf
+from tfsent.runs.run import Run
+from tfsent.layers.weights import is_matrix
+from tfsent.layers.scoring import input_specs
 
 _WARM_UP = 0.05
 
@@ -39,10 +39,10 @@ class Learner:
 
 
 def make_step(
-    learner: Learner, phase: Phase, recipe: Recipe, temperature: float
+    learner: Learner, phase: Phase, run: Run, temperature: float
 ) -> tuple[Callable[..., Any], list[Any]]:
     """A function of (step, inputs, targets, weights), and the optimizers' variables."""
-    strategy = tf.distribute.get_strategy()
+    recipe, head, strategy = run.recipe, run.head, tf.distribute.get_strategy()
     rate = tf.Variable(0.0, trainable=False)
     groups: dict[float, list[Any]] = {}
     for name, variable in learner.variables.items():
@@ -58,14 +58,16 @@ def make_step(
     optimizers = {k: keras.optimizers.legacy.Adam(lambda k=k: k * rate) for k in groups}
 
     def learn(inputs: dict[str, Any], targets: Any, weights: Any) -> None:
+        # Seeds this graph's dropout, where `tf.random.set_seed` would reseed the whole process.
+        tf.compat.v1.get_default_graph().seed = recipe.seed
         total = tf.cast(tf.size(weights), tf.float32)
         if strategy.num_replicas_in_sync > 1:
             inputs, targets, weights = tf.nest.map_structure(_my_share, (inputs, targets, weights))
         if temperature != 1:
-            targets = tf.nn.softmax(tf.math.log(tf.maximum(targets, 1e-6)) / temperature)
+            targets = head.probabilities(head.logits(targets) / temperature)
         with tf.GradientTape() as tape:
             logits = learner.model(inputs, training=True) / temperature
-            losses = -tf.reduce_sum(targets * tf.nn.log_softmax(logits), axis=1)
+            losses = head.losses(targets, logits)
             loss = temperature**2 * tf.reduce_sum(losses * weights) / total
             loss += sum(learner.model.losses) / strategy.num_replicas_in_sync
             if recipe.l2:

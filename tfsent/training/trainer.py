@@ -12,13 +12,14 @@ import numpy as np
 from tfsent.console import progress, say
 from tfsent.data import Dataset
 from tfsent.errors import TfsentError
-from tfsent.models.weights import read_weights, variables
+from tfsent.layers.weights import read_weights, variables
 from tfsent.runtime.windows import score_in_windows
-from tfsent.training.batches import Examples, Inputs
+from tfsent.layers.inputs import Inputs
+from tfsent.training.batches import Examples
 from tfsent.training.checkpoint import Checkpoint
 from tfsent.training.cluster import is_chief
-from tfsent.training.run import Run
-from tfsent.training.scoring import scorer
+from tfsent.runs.run import Run
+from tfsent.layers.scoring import scorer
 from tfsent.training.step import Learner, Phase, make_step
 
 _SECONDS_BETWEEN_CHECKPOINTS = 30
@@ -61,11 +62,11 @@ class Trainer:
     ) -> None:
         recipe, examples = run.recipe, self.examples
         temperature = recipe.temperature if self.train.is_soft else 1.0
-        step, slots = make_step(learner, phase, recipe, temperature)
+        step, slots = make_step(learner, phase, run, temperature)
         state = [*learner.model.weights, *slots]
         for variable, values in zip(state, saved.state, strict=False):
             variable.assign(values)
-        score = scorer(learner.model)
+        score = scorer(learner.model, run.head)
 
         def judge() -> None:
             weights = learner.read()
@@ -102,14 +103,13 @@ class Trainer:
         dev = self.dev
         probabilities = score_in_windows(
             lambda *rows: score(Inputs(run.encoder.encode(*rows))),
-            run.labels,
+            run.decoder,
             dev.texts,
             dev.aspects,
         )
         if not np.isfinite(probabilities).all():
             raise TfsentError("Training diverged. Lower --learning-rate.")
-        likelihood = (dev.targets * np.log(probabilities + 1e-9)).sum(axis=1).mean()
-        return float((probabilities.argmax(axis=1) == dev.classes).mean()), float(likelihood)
+        return run.task.merit(dev, probabilities)
 
     @cached_property
     def _data_digest(self) -> bytes:

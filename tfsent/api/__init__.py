@@ -1,0 +1,1 @@
+"""A file per verb, with explicit typed keywords."""

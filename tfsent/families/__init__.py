@@ -1,0 +1,1 @@
+"""How text becomes states: a folder per family, and the one registry."""

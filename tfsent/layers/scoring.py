@@ -1,0 +1,30 @@
+"""A Keras model's answers, traced once for every batch shape."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from tfsent.layers.backend import tf
+from tfsent.layers.heads import Head
+from tfsent.layers.inputs import Inputs
+
+_BATCH = 64
+
+
+def input_specs(model: Any) -> dict[str, Any]:
+    return {name: tf.TensorSpec([None, None], tf.int32) for name in model.input}
+
+
+def scorer(model: Any, head: Head) -> Callable[[Inputs], np.ndarray]:
+    @tf.function(input_signature=[input_specs(model)], autograph=False)
+    def answer(batch: dict[str, Any]) -> Any:
+        return head.probabilities(model(batch, training=False))
+
+    def score(inputs: Inputs) -> np.ndarray:
+        scores = np.empty((len(inputs), model.output.shape[-1]), np.float32)
+        for rows in inputs.batches(_BATCH) if len(inputs) else ():
+            scores[rows] = answer(inputs.padded(rows))
+        return scores
+
+    return score

@@ -1,0 +1,1 @@
+"""Parity, latency, descriptions and pages."""

@@ -1,0 +1,1 @@
+"""A trained model, its recipe and its folder."""

@@ -1,0 +1,79 @@
+"""What every family of models provides. The families themselves are in `tfsent.families`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+
+import numpy as np
+
+from tfsent.data import Dataset
+from tfsent.runs.recipe import Recipe, require
+
+if TYPE_CHECKING:
+    from tfsent.graph.builder import ModelBuilder
+    from tfsent.graph.weights import Precision
+    from tfsent.runs.run import Run
+    from tfsent.training.options import TrainOptions
+
+
+class Encoder(Protocol):
+    """Turns text into a model's inputs, by running the ops that the model file holds."""
+
+    def encode(
+        self, texts: Sequence[str], aspects: Sequence[str] | None = None
+    ) -> dict[str, list[np.ndarray]]:
+        """By input name, an unpadded int32 vector for each text. Each text fits one window."""
+
+    def to_bytes(self) -> bytes: ...
+
+
+class Family(ABC):
+    """Its methods import their work late, so that the light install can still open a run."""
+
+    name: ClassVar[str]
+    architectures: ClassVar[tuple[str, ...]]
+    """The values of `--arch` that it answers to, its default first."""
+    presets: ClassVar[dict[str, dict[str, Any]]]
+    """By preset, what differs from the defaults of `Recipe`."""
+    per_aspect: ClassVar[bool] = False
+    """Whether it reads an aspect beside the text. It gives every task that does the same."""
+
+    def recipe(self, arch: str | None = None, preset: str = "small") -> Recipe:
+        require(preset in self.presets, "--preset", preset, " or ".join(self.presets))
+        return Recipe(self.name, arch or self.architectures[0], preset, **self.presets[preset])
+
+    def suits(self, data: Dataset, options: "TrainOptions") -> bool:
+        """Whether to choose it over the families after it in the registry."""
+        return True
+
+    @abstractmethod
+    def own_options(self, recipe: Recipe) -> set[str]:
+        """Of the training options that only some models take, those that this one does."""
+
+    @abstractmethod
+    def train(
+        self, recipe: Recipe, train: Dataset, dev: Dataset, options: "TrainOptions", folder: Path | None
+    ) -> "Run":
+        """From a preset's recipe to a compressed run. `folder` is for checkpoints."""
+
+    @abstractmethod
+    def load_encoder(self, content: bytes) -> Encoder: ...
+
+    @abstractmethod
+    def build(self, run: "Run") -> Any:
+        """A functional Keras model from zero-padded inputs to logits, ending in `classifier`."""
+
+    @abstractmethod
+    def write(
+        self, model: "ModelBuilder", run: "Run", precision: "Precision", lean: bool
+    ) -> dict[str, Any]:
+        """Add every signature but `info`. Give the fields of `ModelInfo` that describe them."""
+
+    def fits(self, run: "Run", text: str, aspect: str | None) -> bool:
+        """Whether the model reads all of one window."""
+        return True
+
+    def narrowing(self, run: "Run") -> "Callable[[float], Run] | None":
+        """If it can shrink: from a share of its width to the run that narrow, with no training."""
+        return None

@@ -1,0 +1,124 @@
+"""A trained model in Keras form, with all that converting and checking it needs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from tfsent.data import Dataset
+from tfsent.layers.inputs import Inputs
+from tfsent.layers.weights import Weights, is_matrix, write_weights
+from tfsent.runs.family import Encoder, Family
+from tfsent.runs.recipe import Recipe
+from tfsent.runtime.classifier import checked_rows
+from tfsent.runtime.decoding import Decoder, decoder_for
+from tfsent.runtime.windows import halve, score_in_windows
+from tfsent.tasks import TASKS, Task
+from tfsent.text.lexicon import Lexicon
+
+if TYPE_CHECKING:
+    from tfsent.layers.heads import Head
+
+_LEAN = 2.0
+"""How far the logit of an `unread` label stands above the others."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    family: Family
+    recipe: Recipe
+    labels: tuple[str, ...]
+    encoder: Encoder
+    weights: Weights = field(default_factory=dict)
+    """Any that are missing start at random."""
+    label_map: dict[str, str] = field(default_factory=dict)
+    categories: tuple[str, ...] = ()
+    thresholds: tuple[float, ...] = ()
+    """With several labels a text, the score that each needs."""
+    dev: Dataset | None = None
+    """A sample of the dev data, for the parity check."""
+    metrics: dict[str, Any] = field(default_factory=dict)
+    sources: tuple[str, ...] = ()
+    """The training files, relative to `path` once saved. They never reach a model file."""
+    path: Path | None = None
+
+    @property
+    def task(self) -> Task:
+        return TASKS[self.recipe.task]
+
+    @property
+    def head(self) -> "Head":
+        from tfsent.layers.heads import HEADS
+
+        return HEADS[self.task.head]
+
+    @cached_property
+    def decoder(self) -> Decoder:
+        return decoder_for(self.labels, self.thresholds or self.task.thresholds(self.labels), self.recipe.least_verdict)
+
+    @property
+    def unread_logits(self) -> np.ndarray:
+        return (self.head.silence + _LEAN * np.isin(self.labels, self.recipe.unread)).astype("f")
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return self.encoder.lexicon  # type: ignore[attr-defined]
+
+    def build(self) -> Any:
+        """A new Keras model with these weights."""
+        from tfsent.layers.building import built
+
+        model = built(lambda: self.family.build(self), self.recipe.seed)
+        write_weights(model, self.weights)
+        return model
+
+    def probabilities(
+        self, texts: Sequence[str], aspects: Sequence[str] | None = None
+    ) -> np.ndarray:
+        """What Keras answers, read in the same windows as a model file reads them."""
+        texts, aspects = checked_rows(self.task.per_aspect, texts, aspects)
+        return score_in_windows(self._score_windows, self.decoder, texts, aspects)
+
+    def _score_windows(self, texts: Sequence[str], aspects: Sequence[str] | None) -> np.ndarray:
+        scores = self._score(Inputs(self.encoder.encode(texts, aspects)))
+        for row, (text, aspect) in enumerate(zip(texts, aspects or (), strict=False)):
+            if not self.family.fits(self, text, aspect):
+                halves = halve(text, aspect)
+                parts = self._score_windows(halves, [aspect] * len(halves))
+                scores[row] = self.decoder.combine(parts)
+        return scores
+
+    @cached_property
+    def _score(self) -> Callable[[Inputs], np.ndarray]:
+        from tfsent.layers.scoring import scorer
+
+        return scorer(self.build(), self.head)
+
+    @property
+    def source_paths(self) -> list[Path]:
+        return [((self.path or Path()) / source).resolve() for source in self.sources]
+
+    @property
+    def parameters(self) -> int:
+        return sum(values.size for values in self.weights.values())
+
+    @property
+    def sparsity(self) -> float:
+        """The share of zeros in the matrices."""
+        matrices = [values for name, values in self.weights.items() if is_matrix(name)]
+        return 1 - sum(map(np.count_nonzero, matrices)) / sum(each.size for each in matrices)
+
+    def __repr__(self) -> str:
+        return f"Run({self.recipe.arch!r}, labels={self.labels}, metrics={self.metrics})"
+
+    def _repr_html_(self) -> str:
+        rows = "".join(
+            f"<tr><td>{escape(stage)}</td><td>{accuracy:.1%}</td></tr>"
+            for stage, accuracy in self.metrics.get("stages", {}).items()
+        )
+        head = f"<tr><th>{escape(self.recipe.arch)}</th><th>dev accuracy</th></tr>"
+        return f"<table>{head}{rows}</table>"
