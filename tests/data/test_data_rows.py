@@ -103,11 +103,12 @@ def test_stray_quotes_merge_nothing(tmp_path, separator, header, order):
     ("rows", "message"),
     [
         ('"good, cheap",1\n"open,1\nslow,0\n15",0\n', "line 3 and line 5"),
+        ('"open,1\nslow, cold,0\n15",0\nfine,1\n', "line 2 and line 4"),
         ('"good, cheap",1\n"open,1\nslow,0\n', "quote at line 3"),
         ('"good, cheap",1\n"best" ever,1\n', "quote at line 3"),
         ("fine,1\n" * 200_000 + '"open,1\nslow,0\n15",0\n', "line 200002 and line 200004"),
     ],
-    ids=["closed", "open", "half a cell", "late"],
+    ids=["closed", "around a comma", "open", "half a cell", "late"],
 )
 def test_a_stray_quote_among_real_ones_is_named(tmp_path, rows, message):
     with pytest.raises(TfsentError, match=message):

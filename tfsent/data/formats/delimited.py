@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import Any
 
 from tfsent.data.cells import Kind, Row, filled, is_polar, looks_like_labels, mostly
@@ -89,9 +89,13 @@ class _Grid:
                 pass
             return False
         separator = self.dialect["delimiter"]
-        counts = [line.count(separator) + 1 for line in head[:-1] if separator in line]
-        regular = counts.count(self.width) >= len(counts) * (0.95 if separator == "\t" else 1)
-        return regular and (self.width > 1 or not counts)
+        if self.width > 1 and re.fullmatch(r'".*"\s*', head[0]) and f'"{separator}"' in head[0]:
+            return False  # Whatever wrote it quotes every cell.
+        counts = [line.count(separator) + 1 for line in head[:-1] if line.strip()]
+        if self.width == 1:
+            return set(counts) <= {1}
+        counts = list(dropwhile(lambda count: count < self.width, counts))  # titles
+        return counts.count(self.width) >= len(counts) * (0.95 if separator == "\t" else 1)
 
     def rows(self, lines: Iterable[str], notes: dict[str, str], ends: bool = True) -> Iterator[Row]:
         reader = csv.reader(lines, strict=True, **self.dialect)
@@ -120,10 +124,11 @@ class _Grid:
         """Two stray quotes enclose whole rows, and make them look like one cell."""
         separator = self.dialect["delimiter"]
         lines = [line.split(separator) for line in re.split("[\r\n]+", separator.join(row))]
-        if self.width > 1 and any(len(line) != self.width for line in lines):
+        whole = [line for line in lines if len(line) == self.width]
+        if self.width > 1 and (min(map(len, lines)) < self.width or len(whole) <= len(lines) / 2):
             return
-        kinds = [Kind(column([*self.body[:50], row], at)) for at in range(self.width)]
-        alike = (all(line[at] in kind for line in lines) for at, kind in enumerate(kinds))
+        kinds = (Kind(column([*self.body[:50], row], at)) for at in range(self.width))
+        alike = (all(line[at] in kind for line in whole) for at, kind in enumerate(kinds))
         if self.width > 1 and (len(row) != self.width or any(alike)):
             raise TfsentError(
                 f"the quotes at line {first} and line {last} enclose what look like whole rows."
