@@ -131,7 +131,11 @@ def _unwrap(document: dict[str, Any]) -> Iterable[Any]:
 
 
 def keys_of(records: Iterable[Any]) -> list[str]:
-    return list(dict.fromkeys(key for r in records if isinstance(r, dict) for key in r))
+    keys: dict[str, Any] = {}
+    for record in records:
+        if isinstance(record, dict):
+            keys |= record
+    return list(keys)
 
 
 def read_records(
