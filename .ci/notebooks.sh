@@ -1,20 +1,13 @@
 #!/usr/bin/env bash
-# Runs the notebooks, install cell included, on the oldest release of every dependency that
-# pyproject.toml allows. Arguments go to pytest. Those releases have no wheels past Python 3.11.
+# Runs the notebooks, install cell included, on Colab's Python and versions. Arguments go to pytest.
 set -euo pipefail
 source "$(dirname "$0")/tools.sh"
-cd "$(dirname "$0")/.."
+cd "$REPOSITORY"
 
-# pip cannot choose the oldest releases.
-cached uv unpack_wheels uv
-uv() { "$TFSENT_TOOLS/uv/bin/uv" --quiet "$@"; }
-export VIRTUAL_ENV=$TFSENT_TOOLS/notebooks
+make_work_folder
+new_environment 3.13 "$work/colab"
+# Colab in August 2026. Its requests is one of those that warn beside a newer chardet.
+uv pip install 'tensorflow==2.20.*' 'tf-keras==2.20.*' 'numpy==2.1.*' 'pandas==2.2.*' \
+  'chardet==5.2.*' 'requests==2.32.*' matplotlib ipykernel nbclient pytest
 
-uv venv --clear --seed --python "$PYTHON" "$VIRTUAL_ENV"
-uv pip install --resolution lowest-direct -r pyproject.toml --extra train --extra plot
-# Like Colab: TensorFlow and an old chardet are there, and the install cell must bring the rest.
-uv pip install ipykernel nbclient pytest 'chardet<6'
-uv pip uninstall tf-keras
-
-export PATH=$VIRTUAL_ENV/bin:$PATH TFSENT_DISPOSABLE_ENVIRONMENT=1
-pytest -q --noconftest tests/test_notebooks.py "$@"
+TFSENT_DISPOSABLE_ENVIRONMENT=1 pytest -q --noconftest tests/test_notebooks.py "$@"

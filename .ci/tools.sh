@@ -1,9 +1,11 @@
-# Sourced by the platform checks. Fetches what they need into a cache outside the checkout.
+# Sourced by the checks. Fetches what they need into a cache outside the checkout.
 # Needs Debian 12 on x86-64, and root or sudo for whatever apt has yet to install.
 
+REPOSITORY=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # Absolute, since the scripts change folder.
 PYTHON=$("${PYTHON:-python3}" -c 'import sys; print(sys.executable)')
 export PYTHON TFSENT_TOOLS=${TFSENT_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/tfsent-tools}
+UV=$TFSENT_TOOLS/uv/bootstrap/bin/uv
 mkdir -p "$TFSENT_TOOLS"
 
 apt_install() {
@@ -52,7 +54,30 @@ unpack_debs() {
   rm -rf "$state" ./*.deb
 }
 
+# uv picks Pythons and unpacks wheels for other platforms. Any Python can fetch it.
+fetch_uv() {
+  "$PYTHON" -m venv bootstrap
+  bootstrap/bin/pip install -q --disable-pip-version-check "$1"
+}
+
+uv() {
+  cached uv fetch_uv uv==0.14.0
+  "$UV" --quiet "$@"
+}
+
+# new_environment VERSION FOLDER: an empty one with pip, activated. uv downloads that Python if the
+# machine has none; pyenv shows it only the one that PYENV_VERSION names.
+new_environment() {
+  PYENV_VERSION=$1 uv venv --no-project --seed --python "$1" "$2"
+  source "$2/bin/activate"
+}
+
 unpack_wheels() {
-  "$PYTHON" -m pip install -q --root-user-action ignore --target . \
-    --no-deps --no-compile --only-binary :all: "$@"
+  uv pip install --python "$PYTHON" --target . --no-deps --only-binary :all: "$@"
+}
+
+# Sets $work to a folder that lasts as long as the script.
+make_work_folder() {
+  work=$(mktemp -d)
+  trap 'rm -rf "$work"' EXIT
 }

@@ -1,4 +1,4 @@
-"""The notebooks, top to bottom. .ci/notebooks.sh runs these on the oldest allowed releases."""
+"""The notebooks, top to bottom. .ci/notebooks.sh runs these on Colab's Python and versions."""
 
 import json
 import os
@@ -14,6 +14,8 @@ NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 INSTALL = 1
 # The install cell replaces packages, which only an environment made for the purpose may suffer.
 MAY_INSTALL = "TFSENT_DISPOSABLE_ENVIRONMENT" in os.environ
+# Replacing one of these on Colab needs a restart.
+HELD = ("tensorflow", "tf-keras", "numpy", "pandas")
 
 
 def test_the_notebooks_share_one_install_cell_and_hold_no_output():
@@ -38,13 +40,13 @@ def test_a_notebook_runs_and_shows_tables_and_a_chart(path, tmp_path):
         _copy_sources(tmp_path)
         notebook.cells.insert(0, nbformat.v4.new_code_cell("import chardet, keras"))
     else:
-        notebook.cells[INSTALL].source = "import sys"
+        install = notebook.cells[INSTALL]
+        install.source = re.sub("(?m)^%pip .*", "", install.source)
     (tmp_path / "notebooks").mkdir()
-    tensorflow = version("tensorflow")
+    before = list(map(version, HELD))
     NotebookClient(notebook, timeout=600).execute(cwd=tmp_path / "notebooks")
 
-    assert version("tensorflow") == tensorflow
-    assert version("tf-keras").split(".")[:2] == tensorflow.split(".")[:2]
+    assert list(map(version, HELD)) == before
     outputs = [
         output for cell in notebook.cells[INSTALL + 2 :] for output in cell.get("outputs", [])
     ]
