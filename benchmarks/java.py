@@ -8,18 +8,29 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 JAVA = Path(__file__).parents[1] / "android_demo" / "jvm" / "java.sh"
 
 
-def java_median_us(model: Path, texts: list[str]) -> float:
+def java_median_us(model_path: Path | str, texts: list[str]) -> float:
+    return in_java("time", model_path, [(text, None) for text in texts])[0]["p50"]
+
+
+def in_java(
+    command: str, model_path: Path | str, cases: Iterable[tuple[str, str | None]]
+) -> list[Any]:
+    """The lines that org.tfsent.jvm.Main writes for these texts and aspects."""
     done = subprocess.run(
-        [JAVA, "org.tfsent.jvm.Main", "time", model],
-        input="".join(json.dumps([text, None]) + "\n" for text in texts),
+        [JAVA, "org.tfsent.jvm.Main", command, model_path],
+        input="".join(json.dumps(case) + "\n" for case in cases),
         env=os.environ | {"PYTHON": sys.executable},
-        stdout=subprocess.PIPE,
-        text=True,
-        check=True,
+        capture_output=True,
+        encoding="utf-8",
+        check=False,
     )
-    return json.loads(done.stdout)["p50"]
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    return [json.loads(line) for line in done.stdout.splitlines()]

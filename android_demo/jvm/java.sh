@@ -8,7 +8,7 @@ source "$project/../.ci/tools.sh"
   apt_install libjna-java libandroid-json-java junit4
   command -v javac >/dev/null || apt_install default-jdk-headless
   # The arguments of LiteRT's C functions change between releases.
-  cached litert unpack_wheels ai-edge-litert==2.4.1
+  cached litert unpack_wheels ai-edge-litert==2.5.1
 } >&2 </dev/null
 
 jars=$(printf ':/usr/share/java/%s.jar' jna com.android.json junit4 hamcrest)
@@ -21,5 +21,7 @@ compile() {
 }
 cached jvm-classes compile "$(cat "${sources[@]}" | sha256sum)"
 
-exec java -Xmx32m -Djna.library.path="$TFSENT_TOOLS/litert/ai_edge_litert" \
+# A fixed heap, touched at once, so that any growth of the process is native memory.
+exec java -Xms32m -Xmx32m -XX:+AlwaysPreTouch -XX:+UseSerialGC \
+  -Djna.library.path="$TFSENT_TOOLS/litert/ai_edge_litert" \
   -cp "$TFSENT_TOOLS/jvm-classes$jars" "$@"

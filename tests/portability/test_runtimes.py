@@ -10,9 +10,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from ai_edge_litert.interpreter import Interpreter
+from shared_cases import sample
 
 import tfsent
-from tfsent.runtime.engine import pack
+from benchmarks.java import JAVA
 
 REPLAY = Path(__file__).with_name("replay.py")
 INT8 = ["bundled", "aspect-int8", "albert-int8"]
@@ -21,16 +22,16 @@ FLOAT = [f"{run}-float{bits}" for run in ("sentence", "aspect", "albert") for bi
 RELEASES = {"2.14": "tflite-2.14", "2.20": "litert-1.4"}
 
 
-def calls_for(path, sample):
+def calls_for(path):
     """Each signature once, on real text. Batches and lengths get different texts."""
     interpreter, calls = Interpreter(str(path)), []
-    texts = iter(row["text"] + " The food was great. " for row in sample * 9)
+    texts = iter(row["text"] + " The food was great. " for row in sample() * 9)
     for signature in interpreter.get_signature_list():
         inputs = {}
         for name, detail in interpreter.get_signature_runner(signature).get_input_details().items():
             shape = detail["shape"]
             rows = ["".join(next(texts) for _ in range(3)) for _ in range(int(np.prod(shape[:-1])))]
-            inputs[name] = pack(rows, shape[-1], len(rows)).reshape(shape).tolist()
+            inputs[name] = np.array(rows, f"U{shape[-1]}").view(np.int32).reshape(shape).tolist()
         calls.append((signature, inputs))
     return calls
 
@@ -40,26 +41,28 @@ def replay(path, calls, folder=None):
     # Fresh memory is filled with junk, so that a runtime which reads any crashes every time.
     environment = os.environ | {"MALLOC_PERTURB_": "85"}
     if folder:
+        # -S leaves out the system's packages, so the runtime has only NumPy beside it.
+        python = ["/usr/bin/python3.11", "-S"]
         environment["PYTHONPATH"] = str(folder)
         package = "tflite_runtime" if "tflite" in folder.name else package
         assert (folder / package).is_dir()
     if folder and folder.name.startswith("arm64"):
         root = folder.with_name("arm64")
-        python = ["qemu-aarch64-static", "-cpu", "cortex-a76", "-L", root]
-        python.append(root / "usr" / "bin" / "python3.11")
+        emulator = ["qemu-aarch64-static", "-cpu", "cortex-a76", "-L", root]
+        python = [*emulator, root / "usr" / "bin" / "python3.11", "-S"]
     request = json.dumps([str(path), calls]).encode()
     output = subprocess.check_output([*python, REPLAY, package], input=request, env=environment)
     return json.loads(output)
 
 
 @pytest.fixture(scope="module")
-def check(tools, model_file, sample):
+def check(tools, subject):
     references = {}
 
     def compare(name, runtime):
-        path = model_file(name)
+        path = subject(name).path
         if name not in references:
-            calls = calls_for(path, sample)
+            calls = calls_for(path)
             references[name] = calls, replay(path, calls)
         calls, expected = references[name]
         # Each runtime rounds int8 activations its own way, and at worst is 0.03 from Keras.
@@ -76,12 +79,12 @@ def check(tools, model_file, sample):
 
 
 @pytest.mark.parametrize("name", INT8 + FLOAT)
-def test_a_file_runs_on_the_oldest_runtime_that_it_claims(check, name, model_file):
-    check(name, RELEASES[tfsent.load(model_file(name)).info.min_runtime])
+def test_a_file_runs_on_the_oldest_runtime_that_it_claims(check, name, subject):
+    check(name, RELEASES[subject(name).reference.info.min_runtime])
 
 
 @pytest.mark.parametrize("name", INT8 + FLOAT)
-def test_a_file_runs_on_the_series_of_litert_that_android_pins(check, name):
+def test_a_file_runs_on_the_last_series_of_litert_1(check, name):
     check(name, "litert-1.4")
 
 
@@ -95,10 +98,23 @@ def test_a_float_file_runs_on_the_oldest_arm64_runtime(check):
     check("sentence-float32", "arm64-tflite-2.14")
 
 
-def test_the_documented_python_lines_answer_as_tfsent_does(model_file):
+@pytest.mark.parametrize("runtime", RELEASES.values())
+@pytest.mark.parametrize("name", ["bundled", "stored-albert"])
+def test_old_runtimes_take_the_java_librarys_views(name, runtime, tools, subject, tmp_path):
+    """On Android, each signature reaches the runtime as the first graph of a model of its own."""
+    path, view = subject(name).path, tmp_path / "view.tflite"
+    shortest = f"text_{subject(name).reference.info.lengths[0]}"
+    for signature, inputs in calls_for(path):
+        if signature in ("info", shortest):
+            subprocess.run([JAVA, "org.tfsent.ViewWriter", path, signature, view], check=True)
+            expected = replay(path, [(signature, inputs)], tools / runtime)
+            assert replay(view, [(None, inputs)], tools / runtime) == expected
+
+
+def test_the_documented_python_lines_answer_as_tfsent_does(subject):
     page = (Path(__file__).parents[2] / "docs" / "platforms.md").read_text(encoding="utf-8")
     lines = page.split("```python")[1].split("```")[0]
     printed = subprocess.check_output(
-        [sys.executable, "-c", lines], cwd=model_file("bundled").parent, text=True
+        [sys.executable, "-c", lines], cwd=subject("bundled").path.parent, text=True
     )
     assert ast.literal_eval(printed) == pytest.approx(tfsent.load().predict("房间很干净").scores)

@@ -2,14 +2,19 @@ package org.tensorflow.lite;
 
 import com.sun.jna.Memory;
 import com.sun.jna.Pointer;
-import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
-import java.util.Map;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
 
-/** A vector in the runtime's memory. An array must have exactly its type and length. */
+/**
+ * A vector in the runtime's memory. What is copied must have exactly its type and length. As in
+ * LiteRT, an output buffer's position moves on, and an input's stays.
+ */
 public final class Tensor {
-  private static final Map<Integer, Class<?>> ARRAY_TYPES =
-      Map.of(1, float[].class, 2, int[].class, 3, byte[].class);
+  private static final int FLOAT32 = 1;
+  private static final int INT32 = 2;
+  private static final int UINT8 = 3;
   // LiteRtRankedTensorType: an element type, a rank in 7 bits, then dimensions and strides.
   private static final int TYPE_BYTES = 128;
   private static final int RANK_OFFSET = 4;
@@ -17,7 +22,7 @@ public final class Tensor {
 
   final Pointer buffer;
   private final ByteBuffer content;
-  private final Class<?> arrayType;
+  private final int elementType;
   private final int length;
 
   Tensor(Pointer environment, Pointer described, Pointer needs) {
@@ -26,7 +31,7 @@ public final class Tensor {
     if ((type.getByte(RANK_OFFSET) & 0x7f) != 1) {
       throw new IllegalArgumentException("The stand-in takes vectors only.");
     }
-    arrayType = ARRAY_TYPES.get(type.getInt(0));
+    elementType = type.getInt(0);
     length = type.getInt(DIMENSIONS_OFFSET);
     buffer = LiteRt.create("CreateManagedTensorBufferFromRequirements", environment, type, needs);
     long bytes = LiteRt.count("GetTensorBufferSize", buffer);
@@ -37,17 +42,28 @@ public final class Tensor {
     return length;
   }
 
-  void write(Object array) {
-    content.asIntBuffer().put((int[]) checked(array));
+  void write(Object source) {
+    if (source instanceof int[] array) {
+      expect(INT32, array.length, ByteOrder.nativeOrder());
+      content.asIntBuffer().put(array);
+    } else {
+      IntBuffer ints = (IntBuffer) source;
+      expect(INT32, ints.capacity(), ints.order());
+      expect(INT32, ints.remaining(), ints.order());
+      content.asIntBuffer().put(ints.duplicate());
+    }
   }
 
-  void read(Object array) {
-    if (checked(array) instanceof float[]) {
-      content.asFloatBuffer().get((float[]) array);
-    } else if (array instanceof int[]) {
-      content.asIntBuffer().get((int[]) array);
+  void read(Object target) {
+    if (target instanceof FloatBuffer floats) {
+      expect(FLOAT32, floats.remaining(), floats.order());
+      floats.put(content.asFloatBuffer().limit(length));
+    } else if (target instanceof IntBuffer ints) {
+      expect(INT32, ints.remaining(), ints.order());
+      ints.put(content.asIntBuffer().limit(length));
     } else {
-      content.duplicate().get((byte[]) array);
+      expect(UINT8, ((byte[]) target).length, ByteOrder.nativeOrder());
+      content.get(0, (byte[]) target);
     }
   }
 
@@ -55,10 +71,9 @@ public final class Tensor {
     LiteRt.destroy("TensorBuffer", buffer);
   }
 
-  private Object checked(Object array) {
-    if (array.getClass() != arrayType || Array.getLength(array) != length) {
-      throw new IllegalArgumentException("Expected a " + arrayType + " of length " + length);
+  private void expect(int type, int count, ByteOrder order) {
+    if (type != elementType || count != length || order != ByteOrder.nativeOrder()) {
+      throw new IllegalArgumentException("Expected " + length + " of type " + elementType);
     }
-    return array;
   }
 }

@@ -7,9 +7,10 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.json.JSONArray;
 import org.json.JSONException;
@@ -19,19 +20,21 @@ import org.tfsent.SentimentClassifier;
 import org.tfsent.demo.Example;
 import org.tfsent.demo.Latency;
 
-/** {@code score|time MODEL}: reads a JSON line [text, aspect or null] each, and writes JSON. */
+/** {@code score|time|soak MODEL}: reads a JSON line [text, aspect or null] each, and writes JSON. */
 public final class Main {
+  private static final int WARM_UP_CALLS = 100_000;
+  private static final int SOAK_CALLS = 1_000_000;
+
   public static void main(String[] arguments) throws IOException {
     PrintStream out = new PrintStream(System.out, true, UTF_8);
     Stream<Example> examples =
         new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines().map(Main::parse);
     try (SentimentClassifier model = SentimentClassifier.fromFile(new File(arguments[1]))) {
-      if (arguments[0].equals("score")) {
-        examples.forEach(each -> out.println(toJson(model.classify(each.text, each.aspect))));
-      } else {
-        List<Example> all = examples.collect(Collectors.toList());
-        Latency timed = Latency.measure(model, all);
-        out.println(new JSONObject(Map.of("p50", timed.p50Micros, "p95", timed.p95Micros)));
+      switch (arguments[0]) {
+        case "score" -> examples.forEach(each -> out.println(score(model, each)));
+        case "time" -> out.println(time(model, examples.toList()));
+        case "soak" -> out.println(soak(model, examples.toList()));
+        default -> throw new IllegalArgumentException("Unknown command " + arguments[0]);
       }
     }
   }
@@ -45,8 +48,33 @@ public final class Main {
     }
   }
 
-  private static JSONObject toJson(Prediction prediction) {
-    JSONObject scores = new JSONObject(prediction.getScores());
-    return new JSONObject(Map.of("label", prediction.getLabel(), "scores", scores));
+  private static JSONObject score(SentimentClassifier model, Example example) {
+    Prediction answer = model.classify(example.text, example.aspect);
+    Object label = model.isMultiLabel() ? JSONObject.NULL : answer.getLabel();
+    return new JSONObject(
+        Map.of("label", label, "labels", answer.getLabels(), "scores", answer.getScores()));
+  }
+
+  private static JSONObject time(SentimentClassifier model, List<Example> examples) {
+    Latency timed = Latency.measure(model, examples);
+    return new JSONObject(Map.of("p50", timed.p50Micros, "p95", timed.p95Micros));
+  }
+
+  /** How much the whole process grows, native memory included. */
+  private static JSONObject soak(SentimentClassifier model, List<Example> examples)
+      throws IOException {
+    long before = residentBytesAfter(WARM_UP_CALLS, model, examples);
+    long after = residentBytesAfter(SOAK_CALLS, model, examples);
+    return new JSONObject(Map.of("calls", SOAK_CALLS, "grown_bytes", after - before));
+  }
+
+  private static long residentBytesAfter(
+      int calls, SentimentClassifier model, List<Example> examples) throws IOException {
+    for (int call = 0; call < calls; call++) {
+      Example example = examples.get(call % examples.size());
+      model.classify(example.text, example.aspect);
+    }
+    String status = Files.readString(Path.of("/proc/self/status"));
+    return 1024 * Long.parseLong(status.split("VmRSS:\\s*")[1].split(" ")[0]);
   }
 }

@@ -1,11 +1,13 @@
 <?xml version="1.0" encoding="utf-8"?>
 <resources>
     <string name="app_name">tfsent sentiment</string>
-    <string name="bundled_model">Bundled Chinese model</string>
+    <string name="bundled_model">Bundled model</string>
     <string name="text_hint">Type or paste a review</string>
     <string name="aspect_hint">Aspect, such as service</string>
     <string name="type_text">Waiting for text</string>
     <string name="type_aspect">Name an aspect</string>
+    <string name="unsure">Unsure</string>
+    <string name="no_label">No label</string>
     <string name="samples">Tap a sample</string>
     <string name="open">Open a .tflite</string>
     <string name="benchmark">Benchmark</string>

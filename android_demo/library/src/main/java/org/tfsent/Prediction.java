@@ -1,25 +1,55 @@
 package org.tfsent;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** One answer. Immutable. */
 public final class Prediction {
-  private final List<String> labels;
+  /** The label of a text in which the model knows nothing. It is not one of the model's labels. */
+  public static final String UNSURE = "unsure";
+
+  private static final double LEAST_SPREAD = 1e-6;
+
+  private final ModelInfo info;
   private final float[] probabilities;
 
-  Prediction(List<String> labels, float[] probabilities) {
-    this.labels = labels;
+  Prediction(ModelInfo info, float[] probabilities) {
+    this.info = info;
     this.probabilities = probabilities;
   }
 
-  /** The most probable label. */
+  /** The most probable label, or {@link #UNSURE}. A multi-label model has {@link #getLabels}. */
   public String getLabel() {
-    return labels.get(top(probabilities));
+    if (info.isMultiLabel()) {
+      throw new IllegalStateException("This model gives several labels. Call getLabels().");
+    }
+    return isUnsure() ? UNSURE : info.labels.get(top(probabilities));
   }
 
-  /** The probability of {@link #getLabel}. */
+  /**
+   * The labels that reach their thresholds, most probable first, and maybe none. For a single-label
+   * model, the most probable label, or none if it is unsure.
+   */
+  public List<String> getLabels() {
+    if (!info.isMultiLabel()) {
+      return isUnsure() ? Collections.<String>emptyList() : Collections.singletonList(getLabel());
+    }
+    List<String> chosen = new ArrayList<>();
+    float[] unranked = probabilities.clone();
+    for (int rank = 0; rank < unranked.length; rank++) {
+      int best = top(unranked);
+      if (unranked[best] >= info.thresholds[best]) {
+        chosen.add(info.labels.get(best));
+      }
+      unranked[best] = Float.NEGATIVE_INFINITY;
+    }
+    return chosen;
+  }
+
+  /** The highest probability. */
   public float getConfidence() {
     return probabilities[top(probabilities)];
   }
@@ -28,14 +58,22 @@ public final class Prediction {
   public Map<String, Float> getScores() {
     Map<String, Float> scores = new LinkedHashMap<>();
     for (int i = 0; i < probabilities.length; i++) {
-      scores.put(labels.get(i), probabilities[i]);
+      scores.put(info.labels.get(i), probabilities[i]);
     }
     return scores;
   }
 
   @Override
   public String toString() {
-    return getLabel() + " " + getScores();
+    return (info.isMultiLabel() ? getLabels() : getLabel()) + " " + getScores();
+  }
+
+  private boolean isUnsure() {
+    float lowest = probabilities[0];
+    for (float probability : probabilities) {
+      lowest = Math.min(lowest, probability);
+    }
+    return getConfidence() - lowest < LEAST_SPREAD;
   }
 
   static int top(float[] probabilities) {

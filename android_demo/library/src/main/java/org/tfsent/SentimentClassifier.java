@@ -7,18 +7,13 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import org.json.JSONArray;
 import org.json.JSONException;
-import org.json.JSONObject;
-import org.tensorflow.lite.Interpreter;
+import org.tensorflow.lite.InterpreterApi;
 
 /**
  * A tfsent model file, ready to answer. The tokenizer is inside the file.
@@ -26,96 +21,109 @@ import org.tensorflow.lite.Interpreter;
  * <p>Threads may share one; their calls take turns. Load and classify off the main thread.
  */
 public final class SentimentClassifier implements Closeable {
-  private static final int FORMAT = 1;
+  private static final String CUT_SHORT = "it is damaged or cut short. Copy it again.";
+  private static final int[] NO_ASPECT = {};
 
-  private final Interpreter interpreter;
-  private final List<String> labels;
-  private final List<String> categories;
-  // One entry per signature, from the shortest to the longest.
-  private final String[] signatures;
-  private final int[][] textInputs;
-  private final int[] aspectInput;
-  private final float[] probabilities;
-  // Only ALBERT models write this, when a text has more tokens than a signature has slots.
-  private final int[] fits = {1};
-  private final Map<String, Object> inputs = new HashMap<>();
-  private final Map<String, Object> outputs = new HashMap<>();
+  private final InterpreterApi.Options options;
+  private final ModelInfo info;
+  // One entry per length, from the shortest to the longest.
+  private final ByteBuffer[] views;
+  private final TextGraph[] graphs;
   private boolean closed;
 
-  /** Maps an asset, which must be stored uncompressed: {@code noCompress 'tflite'}. */
+  /** Loads an asset, which must be stored uncompressed: {@code noCompress 'tflite'}. */
   public static SentimentClassifier fromAsset(Context context, String name) throws IOException {
+    return fromAsset(context, name, oneThread());
+  }
+
+  /** The same with LiteRT's options, such as {@code setRuntime} for Play services. */
+  public static SentimentClassifier fromAsset(
+      Context context, String name, InterpreterApi.Options options) throws IOException {
     try (AssetFileDescriptor asset = context.getAssets().openFd(name);
         FileInputStream apk = new FileInputStream(asset.getFileDescriptor())) {
-      return map(apk.getChannel(), asset.getStartOffset(), asset.getLength(), name);
+      return load(apk.getChannel(), asset.getStartOffset(), asset.getLength(), name, options);
     }
   }
 
-  /** Maps a file. It may be deleted afterwards, but not rewritten until {@link #close}. */
+  /** Loads a file, which is not needed afterwards. */
   public static SentimentClassifier fromFile(File file) throws IOException {
-    try (FileInputStream stream = new FileInputStream(file)) {
-      return map(stream.getChannel(), 0, file.length(), file.getName());
-    }
+    return fromFile(file, oneThread());
   }
 
-  private static SentimentClassifier map(FileChannel channel, long start, long size, String name)
+  /** The same with LiteRT's options, such as {@code setRuntime} for Play services. */
+  public static SentimentClassifier fromFile(File file, InterpreterApi.Options options)
       throws IOException {
-    ByteBuffer content = channel.map(FileChannel.MapMode.READ_ONLY, start, size);
-    Interpreter interpreter = null;
-    try {
-      interpreter = new Interpreter(content, new Interpreter.Options().setNumThreads(1));
-      return new SentimentClassifier(interpreter);
-    } catch (IllegalArgumentException | IllegalStateException | JSONException error) {
-      if (interpreter != null) {
-        interpreter.close();
-      }
-      throw new IOException(
-          "Cannot load " + name + " as a tfsent model: " + error.getMessage(), error);
+    try (FileInputStream stream = new FileInputStream(file)) {
+      return load(stream.getChannel(), 0, file.length(), file.getName(), options);
     }
   }
 
-  private SentimentClassifier(Interpreter interpreter) throws JSONException {
-    this.interpreter = interpreter;
-    JSONObject info = readInfo(interpreter);
-    labels = strings(info.getJSONArray("labels"));
-    categories = strings(info.getJSONArray("categories"));
-    JSONArray lengths = info.getJSONArray("lengths");
-    signatures = new String[lengths.length()];
-    textInputs = new int[lengths.length()][];
-    for (int i = 0; i < signatures.length; i++) {
-      signatures[i] = "text_" + lengths.getInt(i);
-      textInputs[i] = new int[lengths.getInt(i)];
+  private static InterpreterApi.Options oneThread() {
+    return new InterpreterApi.Options().setNumThreads(1);
+  }
+
+  private static SentimentClassifier load(
+      FileChannel channel, long start, long size, String name, InterpreterApi.Options options)
+      throws IOException {
+    String refusal = "Cannot load " + name + " as a tfsent model: ";
+    try {
+      ByteBuffer file = channel.map(FileChannel.MapMode.READ_ONLY, start, size);
+      return new SentimentClassifier(file.order(ByteOrder.LITTLE_ENDIAN), options);
+    } catch (IndexOutOfBoundsException error) {
+      throw new IOException(refusal + CUT_SHORT, error);
+    } catch (IllegalArgumentException | IllegalStateException | JSONException error) {
+      throw new IOException(refusal + error.getMessage(), error);
     }
-    aspectInput = new int[info.getInt("aspect_length")];
-    if (needsAspect()) {
-      inputs.put("aspect", aspectInput);
+  }
+
+  private SentimentClassifier(ByteBuffer file, InterpreterApi.Options options)
+      throws JSONException {
+    this.options = options;
+    boolean hasChecksum = Checksum.isPresent(file);
+    if (hasChecksum && !Checksum.matches(file)) {
+      throw new IllegalArgumentException("it is damaged, as its checksum differs. Copy it again.");
     }
-    probabilities = new float[labels.size()];
-    outputs.put("probabilities", probabilities);
-    if (Arrays.asList(interpreter.getSignatureOutputs(signatures[0])).contains("fits")) {
-      outputs.put("fits", fits);
+    SignatureViews signatures = new SignatureViews(file);
+    try (InterpreterApi reader =
+        InterpreterApi.create(signatures.of(ModelInfo.SIGNATURE), options)) {
+      info = ModelInfo.read(reader);
     }
+    if (info.needsChecksum && !hasChecksum) {
+      throw new IllegalArgumentException(CUT_SHORT);
+    }
+    views = new ByteBuffer[info.lengths.length];
+    for (int i = 0; i < views.length; i++) {
+      views[i] = signatures.of("text_" + info.lengths[i]);
+    }
+    graphs = new TextGraph[views.length];
+    graph(0); // A runtime that lacks an op should refuse the file now.
   }
 
   public List<String> getLabels() {
-    return labels;
+    return info.labels;
+  }
+
+  /** Whether a text gets any number of labels: see {@link Prediction#getLabels}. */
+  public boolean isMultiLabel() {
+    return info.isMultiLabel();
   }
 
   /** Whether the model answers per aspect. */
   public boolean needsAspect() {
-    return aspectInput.length > 0;
+    return info.aspectLength > 0;
   }
 
   /** The aspects that the model was trained on. Empty if it takes any term from the text. */
   public List<String> getCategories() {
-    return categories;
+    return info.categories;
   }
 
-  /** The sentiment of a text of any length. */
+  /** The answer for a text of any length. */
   public Prediction classify(String text) {
     return classify(text, null);
   }
 
-  /** The sentiment of a text towards an aspect. The aspect is null for a sentence model. */
+  /** The sentiment of a text towards an aspect. The aspect is null for any other model. */
   public synchronized Prediction classify(String text, String aspect) {
     if (closed) {
       throw new IllegalStateException("This classifier is closed. Load the model again.");
@@ -126,59 +134,50 @@ public final class SentimentClassifier implements Closeable {
               ? "This model answers per aspect. Call classify(text, aspect)."
               : "This model takes no aspect. Call classify(text).");
     }
-    int[] aspectPoints = codePoints(aspect == null ? "" : aspect);
-    fill(aspectInput, aspectPoints);
-    return new Prediction(labels, score(codePoints(text), aspectPoints));
+    int[] aspectPoints = aspect == null ? NO_ASPECT : codePoints(aspect);
+    return new Prediction(info, score(codePoints(text), aspectPoints));
   }
 
   /** Frees the native memory, once any call in progress has ended. */
   @Override
   public synchronized void close() {
-    if (!closed) {
-      closed = true;
-      interpreter.close();
+    closed = true;
+    for (TextGraph graph : graphs) {
+      if (graph != null) {
+        graph.close();
+      }
     }
+    Arrays.fill(graphs, null);
+    Arrays.fill(views, null);
   }
 
   private float[] score(int[] text, int[] aspect) {
-    for (int i = 0; i < signatures.length; i++) {
-      if (text.length <= textInputs[i].length) {
-        fill(textInputs[i], text);
-        inputs.put("codepoints", textInputs[i]);
-        interpreter.runSignature(inputs, outputs, signatures[i]);
-        if (fits[0] != 0) {
-          return probabilities.clone();
-        }
+    for (int i = 0; i < graphs.length; i++) {
+      float[] scores = text.length <= info.lengths[i] ? graph(i).run(text, aspect) : null;
+      if (scores != null) {
+        return scores;
       }
     }
-    int longest = textInputs[textInputs.length - 1].length;
-    int width = text.length > longest ? longest : Math.max(text.length / 2, 2 * Windows.OVERLAP);
+    int width = Windows.width(text.length, info.lengths[graphs.length - 1]);
     List<float[]> windows = new ArrayList<>();
     for (int start : Windows.starts(text, aspect, width)) {
       windows.add(score(Arrays.copyOfRange(text, start, start + width), aspect));
     }
-    return Windows.combine(windows, labels);
+    return info.isMultiLabel() ? Windows.maxima(windows) : Windows.combine(windows, info.labels);
   }
 
-  private static JSONObject readInfo(Interpreter interpreter) throws JSONException {
-    byte[] json = new byte[interpreter.getOutputTensorFromSignature("json", "info").numElements()];
-    interpreter.runSignature(
-        Collections.<String, Object>singletonMap("unused", new int[1]),
-        Collections.<String, Object>singletonMap("json", json),
-        "info");
-    JSONObject info = new JSONObject(new String(json, StandardCharsets.UTF_8));
-    if (info.getInt("format") > FORMAT) {
-      throw new IllegalArgumentException("its format is newer than this library. Upgrade it.");
+  /** Prepared on first use, so that the first answer waits for no other length. */
+  private TextGraph graph(int index) {
+    if (graphs[index] == null) {
+      InterpreterApi interpreter = InterpreterApi.create(views[index], options);
+      try {
+        graphs[index] = new TextGraph(interpreter, info.lengths[index], info);
+      } catch (IllegalArgumentException error) {
+        interpreter.close();
+        throw error;
+      }
     }
-    return info;
-  }
-
-  private static List<String> strings(JSONArray array) throws JSONException {
-    List<String> strings = new ArrayList<>();
-    for (int i = 0; i < array.length(); i++) {
-      strings.add(array.getString(i));
-    }
-    return Collections.unmodifiableList(strings);
+    return graphs[index];
   }
 
   // String.codePoints() needs API 24.
@@ -189,11 +188,5 @@ public final class SentimentClassifier implements Closeable {
       at += Character.charCount(points[i]);
     }
     return points;
-  }
-
-  private static void fill(int[] input, int[] points) {
-    int count = Math.min(points.length, input.length);
-    System.arraycopy(points, 0, input, 0, count);
-    Arrays.fill(input, count, input.length, 0);
   }
 }

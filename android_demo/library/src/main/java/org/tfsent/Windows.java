@@ -6,10 +6,15 @@ import java.util.List;
 
 /** How long text is read. The same rule as tfsent/runtime/windows.py. */
 final class Windows {
-  static final int OVERLAP = 32;
+  private static final int OVERLAP = 32;
   private static final List<String> NO_VERDICT = Arrays.asList("neutral", "not mentioned");
 
   private Windows() {}
+
+  /** The longest signature, or half of a text that has more tokens than that has slots. */
+  static int width(int textLength, int longest) {
+    return textLength > longest ? longest : Math.max(textLength / 2, 2 * OVERLAP);
+  }
 
   /** Where evenly spread windows start, or the one around an aspect that the text holds. */
   static int[] starts(int[] text, int[] aspect, int width) {
@@ -49,6 +54,17 @@ final class Windows {
       average[i] = (float) (sums[i] / total);
     }
     return average;
+  }
+
+  /** For a multi-label model: a label holds for a text if it holds for any window. */
+  static float[] maxima(List<float[]> windows) {
+    float[] maxima = new float[windows.get(0).length];
+    for (float[] window : windows) {
+      for (int i = 0; i < maxima.length; i++) {
+        maxima[i] = Math.max(maxima[i], window[i]);
+      }
+    }
+    return maxima;
   }
 
   private static int indexOf(int[] text, int[] part) {

@@ -6,6 +6,7 @@ import android.os.Bundle;
 import android.os.Handler;
 import android.os.Looper;
 import android.text.Editable;
+import android.text.TextUtils;
 import android.text.TextWatcher;
 import android.view.View;
 import android.view.ViewGroup;
@@ -106,8 +107,17 @@ public final class MainActivity extends Activity
 
   @Override
   public void onPrediction(Prediction prediction, double micros) {
-    label(R.id.verdict).setText(bars.nameOf(prediction.getLabel()));
-    label(R.id.verdict).setTextColor(bars.colorOf(prediction.getLabel()));
+    List<String> chosen = prediction.getLabels();
+    List<String> names = new ArrayList<>();
+    for (String each : chosen) {
+      names.add(bars.nameOf(each));
+    }
+    if (chosen.isEmpty()) {
+      names.add(getString(shownModel.isMultiLabel() ? R.string.no_label : R.string.unsure));
+    }
+    label(R.id.verdict).setText(TextUtils.join(", ", names));
+    label(R.id.verdict)
+        .setTextColor(chosen.isEmpty() ? getColor(R.color.muted) : bars.colorOf(chosen.get(0)));
     label(R.id.elapsed).setText(getString(R.string.elapsed, micros / 1e3));
     bars.show(prediction);
   }
