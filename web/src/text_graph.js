@@ -10,7 +10,7 @@ import { Tensor, getGlobalLiteRt } from "@litertjs/core";
 
 /**
  * One text_N signature. The public `run` describes and checks every tensor on every call, which
- * takes about as long as the model does. This makes its inputs once, and calls what `run` ends in.
+ * adds half to the time of a short text. This makes its inputs once, and calls what `run` ends in.
  */
 export class TextGraph {
   #wasm = getGlobalLiteRt().liteRtWasm;
