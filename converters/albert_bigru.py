@@ -19,7 +19,7 @@ _DENSE_LAYERS = ("widen", "project", "merge", "expand", "contract", "narrow")
 _LEAN_LENGTHS = [128, WINDOW]
 
 
-def add_albert_signatures(
+def add_signatures(
     model: ModelBuilder, run: Run, precision: Precision, lean: bool
 ) -> dict[str, Any]:
     """Add every signature but `info`, and return the fields of `ModelInfo` that describe them."""

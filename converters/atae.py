@@ -22,7 +22,7 @@ def has_role(token_roles: Tensor, *chosen: int) -> Tensor:
 
 def mean_of(states: Tensor, chosen: Tensor) -> Tensor:
     total, count = (ops.reduce("SUM", x, axis=0, keep=True) for x in (states * chosen, chosen))
-    return states.graph.binary("DIV", total, ops.maximum(count, 1))
+    return ops.divide(total, ops.maximum(count, 1))
 
 
 class AtaeHead:

@@ -9,19 +9,19 @@ from tfsent.graph.weights import Matrix, Precision, embed
 from tfsent.runtime.contract import ASPECT_LENGTH, WINDOW
 from tfsent.text import roles
 from tfsent.text.mention_ops import Tokens, read_with_aspect
-from tfsent.text.aspect_tokenizers import pair_inputs
-from tfsent.text.tables import Tables
+from tfsent.text.aspect_tokenizers import MentionTokenizer, pair_inputs
 from tfsent.runs.run import Run
-from tfsent.families.starts import EMBEDDINGS, lexicon_of
+from tfsent.layers.weights import EMBEDDINGS
 
 _LENGTHS = [32, 128, WINDOW]
 
 
-def add_light_signatures(
+def add_signatures(
     model: ModelBuilder, run: Run, precision: Precision, lean: bool
 ) -> dict[str, Any]:
     """Add every signature but `info`, and return the fields of `ModelInfo` that describe them."""
-    tables, head = Tables.of(lexicon_of(run)), AtaeHead(run.weights, precision)
+    assert isinstance(run.encoder, MentionTokenizer)
+    reader, head = run.encoder.reader, AtaeHead(run.weights, precision)
     table = Matrix.store("embedding", run.weights[EMBEDDINGS], precision)
 
     def states(tokens: Tokens) -> Tensor:
@@ -30,7 +30,7 @@ def add_light_signatures(
     lengths = [WINDOW] if lean else _LENGTHS
     for length in reversed(lengths):
         graph = model.signature(f"text_{length}")
-        text, topic = read_with_aspect(*pair_inputs(graph, length), tables)
+        text, topic = read_with_aspect(*pair_inputs(graph, length), reader)
         aspect = mean_of(states(topic), has_role(topic.roles, roles.ASPECT))
         graph.output("probabilities", ops.softmax(head.logits(states(text), text.roles, aspect)))
     return {"lengths": lengths, "aspect_length": ASPECT_LENGTH}

@@ -28,6 +28,10 @@ def softmax(x: Tensor) -> Tensor:
     return x.graph.op("SOFTMAX", [x], x.shape, x.dtype, options("Softmax", beta=1.0))
 
 
+def divide(x: Tensor, other: Operand) -> Tensor:
+    return x.graph.binary("DIV", x, other)
+
+
 def minimum(x: Tensor, other: Operand) -> Tensor:
     return x.graph.binary("MINIMUM", x, other)
 
@@ -42,6 +46,10 @@ def equal(x: Tensor, other: Operand) -> Tensor:
 
 def less(x: Tensor, other: Operand) -> Tensor:
     return x.graph.binary("LESS", x, other, bool)
+
+
+def greater(x: Tensor, other: Operand) -> Tensor:
+    return x.graph.binary("GREATER", x, other, bool)
 
 
 def select(condition: Tensor, yes: Tensor, no: Operand) -> Tensor:
@@ -138,9 +146,8 @@ def argmax(x: Tensor, axis: int) -> Tensor:
     return x.graph.op("ARG_MAX", inputs, shape, np.int32, table)
 
 
-def cumsum(x: Tensor) -> Tensor:
-    """Running totals along axis 0."""
-    inputs = [x, x.graph.constant(0, np.int32)]
+def cumsum(x: Tensor, axis: int = 0) -> Tensor:
+    inputs = [x, x.graph.constant(axis, np.int32)]
     return x.graph.op("CUMSUM", inputs, x.shape, x.dtype, options("Cumsum"))
 
 

@@ -11,6 +11,7 @@ from tfsent.graph.builder import Graph, Tensor, options
 
 Precision = Literal["float32", "float16", "int8"]
 INT8_STEPS = 127
+_RELU = schema.ActivationFunctionType.RELU
 _ASYMMETRIC_HYBRID_VERSION, _HYBRID_CONVOLUTION_VERSION = 9, 2
 
 
@@ -38,6 +39,11 @@ class Matrix:
         stored = self.tensor(graph)
         return stored if stored.dtype == np.int8 else to_float(stored)
 
+    def bias(self, graph: Graph, values: np.ndarray) -> Tensor:
+        """LiteRT 1.1 to 1.3 read a bias as float16 if its matrix is, and answer NaN otherwise."""
+        is_half = self.values.dtype == np.float16
+        return to_float(graph.constant(values, np.float16 if is_half else np.float32))
+
 
 def to_float(x: Tensor) -> Tensor:
     return x if x.dtype == np.float32 else x.graph.op("DEQUANTIZE", [x], x.shape, np.float32)
@@ -51,7 +57,7 @@ def embed(table: Matrix, ids: Tensor) -> Tensor:
     return to_float(ids.graph.op("BITCAST", [bits], bits.shape, np.float16))
 
 
-def dense(x: Tensor, matrix: Matrix, bias: np.ndarray | None = None) -> Tensor:
+def dense(x: Tensor, matrix: Matrix, bias: np.ndarray | None = None, relu: bool = False) -> Tensor:
     """`x @ matrix.T + bias` as [rows, outputs]; the leading axes of `x` are flattened.
 
     With int8 weights the kernel quantizes each row of `x` by itself, so rows never interact.
@@ -59,8 +65,12 @@ def dense(x: Tensor, matrix: Matrix, bias: np.ndarray | None = None) -> Tensor:
     graph, hybrid = x.graph, matrix.values.dtype == np.int8
     outputs, inputs = matrix.values.shape
     weights = matrix.operand(graph)
-    offsets = graph.constant(np.zeros(outputs) if bias is None else bias, np.float32)
-    table = options("FullyConnected", asymmetricQuantizeInputs=hybrid)
+    offsets = matrix.bias(graph, np.zeros(outputs) if bias is None else bias)
+    table = options(
+        "FullyConnected",
+        asymmetricQuantizeInputs=hybrid,
+        fusedActivationFunction=_RELU if relu else schema.ActivationFunctionType.NONE,
+    )
     rows = ops.reshape(x, -1, inputs)
     return graph.op(
         "FULLY_CONNECTED",
@@ -84,11 +94,11 @@ def convolve(x: Tensor, matrix: Matrix, bias: np.ndarray) -> Tensor:
         padding=schema.Padding.VALID,
         strideW=1,
         strideH=1,
-        fusedActivationFunction=schema.ActivationFunctionType.RELU,
+        fusedActivationFunction=_RELU,
     )
     return graph.op(
         "CONV_2D",
-        [x, filters.operand(graph), graph.constant(bias, np.float32)],
+        [x, filters.operand(graph), matrix.bias(graph, bias)],
         [texts, 1, positions - filters.values.shape[2] + 1, len(bias)],
         np.float32,
         table,

@@ -13,6 +13,11 @@ def padding_mask(ids: Any) -> Any:
     return tf.cast(ids > 0, tf.float32)[..., None]
 
 
+def joined(parts: list[Any]) -> Any:
+    """Keras cannot clone a concatenation of one."""
+    return keras.layers.Concatenate()(parts) if len(parts) > 1 else parts[0]
+
+
 class EmbeddingDropout(keras.layers.Layer):
     """Zeros the padded steps, and in training some of the values."""
 

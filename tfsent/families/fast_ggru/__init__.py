@@ -44,9 +44,9 @@ class FastGgru(Family):
     def write(
         self, model: ModelBuilder, run: Run, precision: Precision, lean: bool
     ) -> dict[str, Any]:
-        from tfsent.converters.fast_ggru import add_signatures
+        from tfsent.converters.fast_ggru import FastGgruGraph
 
-        return add_signatures(model, run, precision, lean)
+        return FastGgruGraph(run, precision).add_signatures(model, lean)
 
     def narrowing(self, run: Run) -> Callable[[float], Run]:
         from .narrowing import narrowing

@@ -53,9 +53,9 @@ class McGgru(Family):
     def write(
         self, model: ModelBuilder, run: Run, precision: Precision, lean: bool
     ) -> dict[str, Any]:
-        from tfsent.converters.mc_ggru import add_signatures
+        from tfsent.converters.mc_ggru import McGgruGraph
 
-        return add_signatures(model, run, precision, lean)
+        return McGgruGraph(run, precision).add_signatures(model, lean)
 
     def narrowing(self, run: Run) -> Callable[[float], Run]:
         from .narrowing import narrowing

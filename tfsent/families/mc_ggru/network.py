@@ -5,7 +5,7 @@ from typing import Any
 
 from tfsent.layers.backend import keras
 from tfsent.layers.gru import SequenceGRU
-from tfsent.layers.sequences import Abstain, EmbeddingDropout, GatedSum, LastState, MaskedMax
+from tfsent.layers.sequences import Abstain, EmbeddingDropout, GatedSum, LastState, MaskedMax, joined
 from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
 from tfsent.text.lexicon import FIRST_ID
@@ -25,7 +25,7 @@ def build(run: Run) -> Any:
         halves.append(_gated_gru(embed(words), words, recipe))
     if recipe.arch != "ggru":
         halves.append(_character_cnn(embed(units), units, recipe))
-    features = keras.layers.Dropout(recipe.dropout)(_joined(halves))
+    features = keras.layers.Dropout(recipe.dropout)(joined(halves))
     logits = keras.layers.Dense(len(run.labels), name="classifier")(features)
     answer = Abstain(run.unread_logits, FIRST_ID)([logits, units])
     return keras.Model({"units": units, "words": words}, answer)
@@ -47,9 +47,4 @@ def _character_cnn(embedded: Any, units: Any, recipe: Recipe) -> Any:
         padded = keras.layers.ZeroPadding1D((0, width - 1))(embedded)
         features = keras.layers.Conv1D(recipe.filters, width, name=f"conv_{width}")(padded)
         peaks.append(MaskedMax()([features, units]))
-    return keras.layers.Dense(recipe.dense, name="char_dense")(_joined(peaks))
-
-
-def _joined(parts: list[Any]) -> Any:
-    """Keras cannot clone a concatenation of one."""
-    return keras.layers.Concatenate()(parts) if len(parts) > 1 else parts[0]
+    return keras.layers.Dense(recipe.dense, name="char_dense")(joined(peaks))
