@@ -33,6 +33,7 @@ class Teacher:
             ) from error
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self.model.to(self.device)
+        torch.backends.cuda.enable_cudnn_sdp(False)  # It would plan anew for every batch shape.
         self.has_bfloat16 = self.device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
         self.batch_size, self.random = batch_size, np.random.default_rng(seed)
 

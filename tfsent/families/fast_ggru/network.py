@@ -16,7 +16,7 @@ UNITS_LOST, WORDS_LOST = 0.03, 0.1
 """In training, so that it copes with entries that the lexicon lacks."""
 
 
-class Forget(keras.layers.Layer):
+class IdDropout(keras.layers.Layer):
     def call(self, inputs: Sequence[Any], training: bool = False) -> Any:
         units, words = inputs
         if training:
@@ -60,7 +60,7 @@ def build(run: Run) -> Any:
     """From `units` and the `words` that they begin, to logits."""
     recipe, layers = run.recipe, keras.layers
     units, words = (keras.Input([None], name=name, dtype="int32") for name in ("units", "words"))
-    ids = Forget()([units, words])
+    ids = IdDropout()([units, words])
     vectors = layers.Embedding(len(run.lexicon), recipe.embedding, name="embedding")(ids)
     vectors = EmbeddingDropout(recipe.dropout)([vectors, ids])
 
