@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import tfsent
 from tfsent import TfsentError
 from tfsent.data import read_texts
-from tfsent.reporting.profiling import SAMPLE
+from tfsent.api.profile import SAMPLE
 from tfsent.runtime import windows
 
 LABELS = ("negative", "neutral", "positive")

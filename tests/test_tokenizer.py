@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tfsent.data import read_texts
-from tfsent.reporting.profiling import SAMPLE
+from tfsent.api.profile import SAMPLE
 from tfsent.text.learning import learn_lexicon, segmenter
 from tfsent.text.lexicon import UNKNOWN, Lexicon, fold, split_units
 from tfsent.text.tables import STEPS_PER_NAT, log_probabilities

@@ -9,7 +9,7 @@ import tfsent
 from tfsent import TfsentError
 from tfsent.compression.quantization import rounded
 from tfsent.data import read_dataset
-from tfsent.reporting.profiling import SAMPLE
+from tfsent.api.profile import SAMPLE
 from tfsent.text.learning import learn_lexicon
 from tfsent.training import trainer
 from tfsent.training.calibration import best_temperature

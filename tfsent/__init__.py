@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING, Any
 from tfsent.errors import TfsentError
 
 if TYPE_CHECKING:
-    from tfsent.api.convert import convert, verify
-    from tfsent.data import ReadOptions
-    from tfsent.reporting.profiling import profile
-    from tfsent.api.inspect import evaluate, inspect
+    from tfsent.api.convert import convert
+    from tfsent.api.evaluate import evaluate
+    from tfsent.api.inspect import inspect
+    from tfsent.api.profile import profile
     from tfsent.api.train import train
+    from tfsent.api.verify import verify
+    from tfsent.data import ReadOptions
+    from tfsent.families.registry import load_run
     from tfsent.runtime.classifier import Classifier, load
     from tfsent.runtime.prediction import Prediction
-    from tfsent.runs.folder import load_run
 
 __version__ = "0.1.0"
 __all__ = [
@@ -34,14 +36,9 @@ _HOMES = {
     "Classifier": "runtime.classifier",
     "Prediction": "runtime.prediction",
     "ReadOptions": "data",
-    "convert": "conversion",
-    "evaluate": "inspection",
-    "inspect": "inspection",
     "load": "runtime.classifier",
-    "load_run": "training.run_folder",
-    "profile": "evaluation.profiling",
-    "train": "pipeline",
-    "verify": "conversion",
+    "load_run": "families.registry",
+    **{verb: f"api.{verb}" for verb in ("convert", "evaluate", "inspect", "profile", "train", "verify")},
 }
 
 

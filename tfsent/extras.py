@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 from tfsent.errors import TfsentError
 
-_TRAINING = ("tensorflow", "tf_keras", "tensorflow_model_optimization", "jieba", "opencc", "filelock")
+_TRAINING = ("tensorflow", "tf_keras", "tensorflow_model_optimization", "jieba", "opencc", "filelock", "sklearn")
 _INSTALL = 'In the tfsent folder, run: pip install ".[train]"'
 
 

@@ -7,6 +7,8 @@ from difflib import SequenceMatcher
 from functools import cache, cached_property
 from pathlib import Path
 
+import numpy as np
+
 from scripts.bundled.generate import generate
 from scripts.teacher.texts import clauses, identities, identity
 from tfsent.data import Dataset, ReadOptions, align, concatenate, read_dataset, read_texts
@@ -14,6 +16,7 @@ from tfsent.runtime.contract import SENTIMENTS
 from tfsent.text.folding import is_punctuation
 from tfsent.text.lexicon import fold, split_units
 
+NEGATIVE, NEUTRAL, POSITIVE = range(3)
 LIKENESS_OF_A_REWORDING = 0.8
 CHECKS = ("behaviour.csv", "misread/sentences.csv")
 _TEXT = ReadOptions(text_column="text")
@@ -22,7 +25,8 @@ _TEXT = ReadOptions(text_column="text")
 @dataclass(frozen=True)
 class Language:
     code: str
-    teacher: str
+    vectors: str
+    """The model whose embeddings its units start from."""
     benchmarks: tuple[str, ...]
     """Folders with training, dev and test files."""
     general: str
@@ -79,18 +83,25 @@ class Corpus:
         return identities(text for path in paths for text in read_texts(path, _TEXT))
 
     @cached_property
-    def labelled(self) -> Dataset:
-        """With the texts of `opinions/` whose aspects all have one verdict."""
-        paths = dict.fromkeys([*self._splits("train"), self.data / self.language.general])
+    def sources(self) -> dict[str, Dataset]:
+        """The training files, and the texts of `opinions/` whose aspects all have one verdict."""
+        paths = [*self._splits("train"), self.data / self.language.general]
         agreed = [
             (text, verdict)
             for text, verdicts in self._opinions
-            for verdict in verdicts & {SENTIMENTS[0], SENTIMENTS[-1]}
+            for verdict in verdicts & {SENTIMENTS[NEGATIVE], SENTIMENTS[POSITIVE]}
             if len(verdicts) == 1
         ]
-        whole = align(concatenate([*map(_labelled, paths), _labelled(agreed)]), SENTIMENTS)
-        kept = [row for row, text in enumerate(whole.texts) if identity(text) not in self.held_out]
-        return whole.take(kept)
+        whole = {path.parent.name: _labelled(path) for path in paths} | {"opinions": _labelled(agreed)}
+        return {name: self.unseen(each) for name, each in whole.items()}
+
+    @cached_property
+    def labelled(self) -> Dataset:
+        return concatenate(list(self.sources.values()))
+
+    def unseen(self, dataset: Dataset) -> Dataset:
+        texts = enumerate(dataset.texts)
+        return dataset.take([row for row, text in texts if identity(text) not in self.held_out])
 
     @cached_property
     def unlabelled(self) -> list[str]:
@@ -134,6 +145,12 @@ class Corpus:
     def _splits(self, split: str) -> list[Path]:
         patterns = (f"{folder}/{split}.csv*" for folder in self.language.benchmarks)
         return [path for pattern in patterns for path in sorted(self.data.glob(pattern))]
+
+
+def polar_accuracy(scores: np.ndarray, dev: Dataset) -> float:
+    """Positive against negative, on the rows that are one of the two."""
+    right = (scores[:, POSITIVE] > scores[:, NEGATIVE]) == (dev.classes == POSITIVE)
+    return float(right[dev.classes != NEUTRAL].mean())
 
 
 def _labelled(source: Path | list[tuple[str, str]]) -> Dataset:

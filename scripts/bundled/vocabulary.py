@@ -38,7 +38,7 @@ def bundled_lexicon(corpora: Sequence[Corpus], data: Path) -> Lexicon:
 
 
 def starting_table(lexicon: Lexicon, size: int) -> np.ndarray:
-    """Units start from their teacher's embeddings. Pairs only add to units, so start at zero."""
+    """Units start from an encoder's embeddings. Pairs only add to units, so start at zero."""
     from tfsent.families.vectors import fill_from_vectors, starting_embeddings
 
     table = starting_embeddings(lexicon, size, seed=0) / 3
@@ -46,7 +46,7 @@ def starting_table(lexicon: Lexicon, size: int) -> np.ndarray:
         part = lexicon.keeping(set(filter(is_its, lexicon.units)))
         rows = [lexicon.ids.get(entry, 0) for entry in part.entries]
         filled = table[rows]
-        fill_from_vectors(filled, part, language.teacher)
+        fill_from_vectors(filled, part, language.vectors)
         table[rows] = filled
     table[lexicon.first_word :] = table[0] = 0
     return table

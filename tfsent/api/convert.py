@@ -4,20 +4,18 @@ import sys
 import zlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
-from tfsent.data import Dataset, ReadOptions, align
 from tfsent.errors import TfsentError
-from tfsent.reporting.descriptions import html_table, parity_facts, size_text
-from tfsent.reporting.labelled import read_cases
-from tfsent.reporting.latency import Latency, as_cases, measure
-from tfsent.reporting.parity import Parity, compare
 from tfsent.extras import require_training
+from tfsent.families.registry import load_run
 from tfsent.files import PathLike, atomic_write, refuse_to_overwrite
 from tfsent.graph.weights import Precision
-from tfsent.runtime.classifier import Classifier, load
+from tfsent.reporting.descriptions import html_table, parity_facts, size_text
+from tfsent.reporting.latency import Latency, as_cases, measure
+from tfsent.reporting.parity import Parity, compare
 from tfsent.runs.run import Run
-from tfsent.runs.folder import load_run
+from tfsent.runtime.classifier import Classifier
 
 
 @dataclass(frozen=True)
@@ -58,6 +56,7 @@ def convert(
     int8: bool = False,
     float16: bool = False,
     max_size: int | str | None = None,
+    language: str | None = None,
 ) -> Conversion:
     """Write `run`, or the bundled run, as one `.tflite`."""
     require_training("Converting")
@@ -67,13 +66,9 @@ def convert(
     source = run if isinstance(run, Run) else load_run(run)
     refuse_to_overwrite(output, [source.path, *source.source_paths] if source.path else [])
 
-    from tfsent.compression.budget import fit_budget, parse_size
-
-    limit = sys.maxsize if max_size is None else parse_size(max_size)
-    source, content, budget = fit_budget(source, precision, limit)
+    source, content, budget = written(source, precision, max_size, language)
     model = Classifier(content)
-    dev = _dev_sample(source)
-    parity = _check(source, model, dev)
+    parity = parity_on_dev(source, model)
     if not parity.passed:
         raise TfsentError(
             f"The {precision} model does not answer as Keras does: {'; '.join(parity.failures)}."
@@ -81,6 +76,7 @@ def convert(
         )
     with atomic_write(output) as scratch:
         scratch.write_bytes(content)
+    assert source.dev
     return Conversion(
         str(Path(output)),
         model.labels,
@@ -89,46 +85,32 @@ def convert(
         len(zlib.compress(content, 9)),
         source.sparsity,
         parity,
-        measure(model.predict, as_cases(dev.texts, dev.aspects)),
+        measure(model.predict, as_cases(source.dev.texts, source.dev.aspects)),
         budget,
     )
 
 
-def verify(
-    run: Run | PathLike | None,
-    model: Classifier | PathLike | None,
-    data: Any = None,
-    *,
-    read: ReadOptions | None = None,
-) -> Parity:
-    """`convert`'s parity check, on any text or on the run's dev sample."""
-    require_training("Verifying")
-    source = run if isinstance(run, Run) else load_run(run)
-    file = model if isinstance(model, Classifier) else load(model)
-    if (file.labels, file.info.task) != (source.labels, source.recipe.task):
-        raise TfsentError(
-            f"The model answers {list(file.labels)} per {file.info.task} and the run"
-            f" {list(source.labels)} per {source.recipe.task}. Give the run that it was made from."
-        )
-    if budget := file.info.recipe.get("max_size"):
-        from tfsent.compression.budget import fit_budget
+def written(
+    run: Run, precision: Precision, max_size: int | str | None, language: str | None
+) -> tuple[Run, bytes, dict[str, Any] | None]:
+    """The run as the file holds it, that file, and what `max_size` cost."""
+    from tfsent.compression.budget import fit_budget, parse_size
+    from tfsent.compression.shrinking import with_language
+    from tfsent.converters.export import export
 
-        source = fit_budget(source, cast(Precision, file.info.precision), budget)[0]
-    if data is None:
-        return _check(source, file, _dev_sample(source))
-    texts, aspects, labelled = read_cases(data, read, file)
-    if labelled is not None and set(labelled.labels) <= set(source.labels):
-        return _check(source, file, align(labelled, source.labels))
-    keras, tflite = (each.probabilities(texts, aspects) for each in (source, file))
-    return compare(keras, tflite, file.info.precision)
-
-
-def _dev_sample(run: Run) -> Dataset:
     if not run.dev:
         raise TfsentError("This run holds no dev text to check against. Train it again.")
-    return run.dev
+    return fit_budget(
+        run if language is None else with_language(run, language),
+        lambda each, lean: export(each, precision, lean),
+        sys.maxsize if max_size is None else parse_size(max_size),
+        advice="" if precision == "int8" else ", or use --int8",
+    )
 
 
-def _check(run: Run, model: Classifier, data: Dataset) -> Parity:
-    keras, tflite = (each.probabilities(data.texts, data.aspects) for each in (run, model))
-    return compare(keras, tflite, model.info.precision, data.classes)
+def parity_on_dev(run: Run, model: Classifier) -> Parity:
+    """Accuracy is left out where the run went on to learn from its dev text."""
+    assert run.dev
+    keras, tflite = (each.probabilities(run.dev.texts, run.dev.aspects) for each in (run, model))
+    truth = None if run.metrics.get("learnt_dev") else run.dev.members
+    return compare(keras, tflite, model.info.precision, truth, run.decoder)

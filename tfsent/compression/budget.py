@@ -1,25 +1,25 @@
 """Meets a size budget: first with fewer signatures, then with a smaller model."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from tfsent.compression.compress import compressed_at_once
-from tfsent.compression.recovery import recovered, training_texts
-from tfsent.compression.shrinking import by_usefulness, narrowed, with_entries
-from tfsent.converters.export import export
+from tfsent.compression.shrinking import by_usefulness
 from tfsent.errors import TfsentError
 from tfsent.reporting.descriptions import size_text
-from tfsent.graph.weights import Precision
 from tfsent.runs.run import Run
-from tfsent.families.starts import lexicon_of
 
-_SHARES_OF_UNITS = (1, 0.75, 0.5, 0.35, 0.25, 0.17, 0.12)
-_ENOUGH_ROWS, _FEWEST_ROWS = 2500, 200
-_SLACK = 512
-"""Recovery changes the weights, and with them a few bytes of what is stored once."""
+type Export = Callable[[Run, bool], bytes]
+"""From a run, and whether to leave out the signatures that only add speed, to its file."""
+
+_SHARES_OF_WIDTH = (1, 0.7, 0.5, 0.35, 0.25, 0.12)
+_FEWEST_ROWS = 200
+_SLACK = 256
+"""Rounding changes the weights, and with them a few bytes of what is stored once."""
 _MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "ki": 2**10, "mi": 2**20}
 
 
@@ -31,58 +31,60 @@ def parse_size(size: int | str) -> int:
 
 
 def fit_budget(
-    run: Run, precision: Precision, budget: int
+    run: Run, export: Export, budget: int, advice: str = ""
 ) -> tuple[Run, bytes, dict[str, Any] | None]:
     """The run that fits, its file, and what was given up. The same inputs give the same run."""
-    if len(content := export(run, precision)) <= budget:
+    if len(content := export(run, False)) <= budget:
         return run, content, None
-    if len(content := export(run, precision, lean=True)) <= budget:
+    if len(content := export(run, True)) <= budget:
         return run, content, {"summary": "met by leaving out signatures; answers are unchanged"}
-    if run.recipe.task != "sentence":
+    marked = replace(run, recipe=run.recipe.but(max_size=budget))
+    narrower = [run.family.narrowed(marked, share) for share in _SHARES_OF_WIDTH[1:]]
+    if None in narrower:
         raise TfsentError(
             f"This aspect model takes {size_text(len(content))}, and only sentence models can"
-            " shrink. Raise --max-size, or use --int8."
+            f" shrink. Raise --max-size{advice}."
         )
-    small = _shrunk(replace(run, recipe=run.recipe.but(max_size=budget)), precision, budget)
-    texts = training_texts(run)
-    small = recovered(small, run, texts) if texts else compressed_at_once(small)
-    return small, export(small, precision, lean=True), _cost(run, small, bool(texts))
-
-
-def _shrunk(run: Run, precision: Precision, budget: int) -> Run:
     ranked = by_usefulness(run)
-    for share in _SHARES_OF_UNITS:
-        narrow = narrowed(run, share)
-        wanted = min(len(ranked), _FEWEST_ROWS if share == _SHARES_OF_UNITS[-1] else _ENOUGH_ROWS)
-
-        def size(rows: int, narrow: Run = narrow) -> int:
-            return len(export(with_entries(narrow, ranked[:rows]), precision, lean=True))
-
-        least = size(wanted)
-        if least + _SLACK > budget:
-            continue
-        # Size is nearly linear in rows, so a few steps along that line reach the budget.
-        rows, per_row = len(ranked), (size(len(ranked)) - least) / max(1, len(ranked) - wanted)
-        while (excess := size(rows) + _SLACK - budget) > 0:
-            rows = max(wanted, rows - int(excess / per_row) - 1)
-        return with_entries(narrow, ranked[:rows])
-    raise TfsentError(
-        f"This model cannot shrink below {size_text(least + 1000)}. Raise --max-size"
-        + ("." if precision == "int8" else ", or use --int8.")
-    )
+    trimmed = [_trimmed(each, ranked, export, budget) for each in [marked, *narrower] if each]
+    if not (fitting := [small for small, size in trimmed if size <= budget]):
+        floor = min(size for _, size in trimmed) + 1000
+        raise TfsentError(
+            f"This model cannot shrink below {size_text(floor)}. Raise --max-size{advice}."
+        )
+    assert run.dev
+    wanted = run.probabilities(run.dev.texts)
+    answers = {small: small.probabilities(run.dev.texts) for small in fitting}
+    small = min(fitting, key=lambda each: round(float(np.abs(answers[each] - wanted).mean()), 4))
+    return small, export(small, True), _cost(run, small, wanted, answers[small])
 
 
-def _cost(whole: Run, small: Run, had_data: bool) -> dict[str, Any]:
+def _trimmed(run: Run, ranked: list[str], export: Export, budget: int) -> tuple[Run, int]:
+    """With as many of the ranked entries as fit, or else with the fewest; and its size."""
+
+    def first(rows: int) -> tuple[Run, int]:
+        small = run.with_lexicon(run.lexicon.keeping(set(ranked[:rows])))
+        return compressed_at_once(small), len(export(small, True)) + _SLACK
+
+    fewest = min(len(ranked), _FEWEST_ROWS)
+    least = first(fewest)
+    if least[1] > budget:
+        return least
+    rows, (small, size) = len(ranked), first(len(ranked))
+    # Size is nearly linear in rows, so a few steps along that line reach the budget.
+    while size > budget:
+        rows = fewest + int((rows - fewest) * (budget - least[1]) / (size - least[1]))
+        small, size = first(rows)
+    return small, size
+
+
+def _cost(whole: Run, small: Run, *answers: np.ndarray) -> dict[str, Any]:
     assert whole.dev
-    before, after = (
-        float(np.mean(run.probabilities(whole.dev.texts).argmax(axis=1) == whole.dev.classes))
-        for run in (whole, small)
-    )
-    rows = [len(lexicon_of(run).ids) for run in (whole, small)]
-    units = [run.recipe.hidden for run in (whole, small)]
+    before, after = (whole.task.merit(whole.dev, each)[0] for each in answers)
+    rows = [len(run.lexicon.ids) for run in (whole, small)]
+    units = [run.recipe.embedding for run in (whole, small)]
     summary = (
-        f"lexicon rows {rows[0]:,} to {rows[1]:,}, units {units[0]} to {units[1]},"
-        f" {'recovered on the training text' if had_data else 'no training text to recover on'};"
-        f" dev accuracy {before:.1%} to {after:.1%}"
+        f"lexicon rows {rows[0]:,} to {rows[1]:,}, units {units[0]} to {units[1]};"
+        f" dev {whole.task.figure} {before:.1%} to {after:.1%}"
     )
     return {"rows": rows, "units": units, "dev_accuracy": [before, after], "summary": summary}

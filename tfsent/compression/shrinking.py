@@ -1,15 +1,35 @@
-"""Makes a sentence model smaller in the file, by dropping lexicon rows and whole units."""
+"""Makes a sentence model smaller in the file, with no training and no data but its own."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from tfsent.text.lexicon import UNKNOWN, split_units
-from tfsent.text.tokenizer import Tokenizer
+from tfsent.errors import TfsentError
+from tfsent.layers.backend import keras
 from tfsent.layers.inputs import Inputs
+from tfsent.layers.scoring import outputs_of
+from tfsent.layers.weights import EMBEDDINGS
+from tfsent.runs.recipe import require
 from tfsent.runs.run import Run
-from tfsent.layers.scoring import scorer
-from tfsent.families.starts import EMBEDDINGS, lexicon_of, moved_embeddings
+from tfsent.runtime.contract import WINDOW
+from tfsent.text.languages import LANGUAGES, in_languages
+from tfsent.text.lexicon import FIRST_ID, UNKNOWN, Lexicon, split_units
+
+_RIDGE = 1e-3
+
+
+def with_language(run: Run, language: str) -> Run:
+    require(language in LANGUAGES, "--language", language, " or ".join(LANGUAGES))
+    if run.task.per_aspect:
+        raise TfsentError("--language does not apply to an aspect model. Leave it out.")
+    kept = run.lexicon.keeping(in_languages(run.lexicon.ids, {language}))
+    if not any(map(LANGUAGES[language].search, kept.units)):
+        raise TfsentError(f"This model knows no word of --language {language}. Leave it out.")
+    dev = run.dev
+    if dev and (rows := [row for row, text in enumerate(dev.texts) if in_languages([text], {language})]):
+        dev = dev.take(rows)
+    return replace(run.with_lexicon(kept), recipe=run.recipe.but(language=language), dev=dev)
 
 
 def by_usefulness(run: Run) -> list[str]:
@@ -17,76 +37,63 @@ def by_usefulness(run: Run) -> list[str]:
 
     Every word comes after its units, so that any first part of the list is a whole lexicon.
     """
-    lexicon = lexicon_of(run)
-    parts = {entry: [lexicon.ids[unit] for unit in split_units(entry)] for entry in lexicon.ids}
-    frequency = np.array([0, 0, *lexicon.units.values(), *lexicon.words.values()], np.float64)
-    for word, count in lexicon.words.items():
-        frequency[parts[word]] += count
+    lexicon = run.lexicon
+    # A common unit beside each keeps the model from abstaining on an unknown one.
+    common = " " + lexicon.entries[min(lexicon.first_content, len(lexicon) - 1)]
 
-    score = scorer(run.build())
-
-    def logits(units: list[list[int]], words: list[list[int]]) -> np.ndarray:
-        # A common unit beside each keeps the model from abstaining on an unknown one.
-        columns = {"units": units, "words": words}
-        rows = {
-            k: [np.array([*ids, UNKNOWN + 1], np.int32) for ids in v] for k, v in columns.items()
-        }
-        logs = np.log(score(Inputs(rows)) + 1e-9)
+    def logits(model: Run, entries: Sequence[str]) -> np.ndarray:
+        logs = np.log(model.probabilities([entry + common for entry in entries]) + 1e-9)
         return logs - logs.mean(axis=1, keepdims=True)
 
-    whole = logits(list(parts.values()), [[row] for row in lexicon.ids.values()])
-    without = [ids if len(ids) > 1 else [UNKNOWN] for ids in parts.values()]
-    change = ((whole - logits(without, without)) ** 2).sum(axis=1)
-    worth = frequency.copy()
-    worth[UNKNOWN + 1 :] *= change + 0.1 * change.mean() + 1e-9
+    unknown = [lexicon.entries[UNKNOWN]] * len(lexicon.units)
+    without = logits(run.with_lexicon(lexicon.keeping(lexicon.units)), [*unknown, *lexicon.words])
+    change = ((logits(run, list(lexicon.ids)) - without) ** 2).sum(axis=1)
+    worth = _frequencies(lexicon)
+    worth[FIRST_ID:] *= change + 0.1 * change.mean() + 1e-9
     for word in lexicon.words:
-        worth[parts[word]] = np.maximum(worth[parts[word]], worth[lexicon.ids[word]])
-    return sorted(lexicon.ids, key=lambda entry: -worth[lexicon.ids[entry]])
+        parts = [lexicon.ids[unit] for unit in split_units(word)]
+        worth[parts] = np.maximum(worth[parts], worth[lexicon.ids[word]])
+    # Rounded, so that another processor's arithmetic gives the same order.
+    ranks = np.rint(16 * np.log(worth + 1e-12))
+    return sorted(lexicon.ids, key=lambda entry: -ranks[lexicon.ids[entry]])
 
 
-def with_entries(run: Run, entries: list[str]) -> Run:
-    old = lexicon_of(run)
-    new = old.keeping(set(entries))
-    return replace(run, encoder=Tokenizer(new), weights=moved_embeddings(run.weights, old, new))
+def embedding_axes(run: Run, readers: Sequence[str], size: int) -> tuple[np.ndarray, np.ndarray]:
+    """Maps to `size` columns and back, that best keep what the kernels `readers` make of a row."""
+    table = run.weights[EMBEDDINGS].astype(np.float64)
+    kernels = (np.moveaxis(run.weights[name], -2, 0).reshape(table.shape[1], -1) for name in readers)
+    reading = np.concatenate(list(kernels), axis=1).astype(np.float64)
+    weighted = table * _frequencies(run.lexicon)[:, None] ** 0.25
+    made = reading.T @ (weighted.T @ weighted) @ reading
+    axes = np.linalg.eigh(made)[1][:, ::-1][:, :size]
+    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])
+    down = np.pad(reading @ axes, ((0, 0), (0, size - axes.shape[1])))
+    # One int8 scale serves the whole table, so each column gets about the same range.
+    down /= np.sqrt(np.abs(table @ down).max(axis=0) + 1e-9)
+    up = np.linalg.lstsq(weighted @ down, weighted, rcond=1e-6)[0]
+    return down.astype(np.float32), up.astype(np.float32)
 
 
-def narrowed(run: Run, share: float) -> Run:
-    """The run with that share of every layer's units: those with the largest outgoing weights."""
-    recipe, weights = run.recipe, dict(run.weights)
-    sizes = {
-        name: max(4, round(getattr(recipe, name) * share))
-        for name in ("embedding", "hidden", "filters", "dense")
-    }
+def refitted(small: Run, whole: Run) -> Run:
+    """`small` with the classifier that comes nearest to `whole`'s logits, by least squares."""
+    texts = [text[:WINDOW] for text in (whole.dev.texts if whole.dev else ())]
+    inputs = Inputs(whole.encoder.encode([*texts, *list(whole.lexicon.ids)[::4]]))
 
-    def strongest(outgoing: np.ndarray, size: str) -> np.ndarray:
-        return np.sort(np.argsort(-np.linalg.norm(outgoing, axis=1), kind="stable")[: sizes[size]])
+    def at_classifier(run: Run, side: str) -> np.ndarray:
+        model = run.build()
+        probe = keras.Model(model.input, getattr(model.get_layer("classifier"), side))
+        return outputs_of(probe)(inputs).astype(np.float64)
 
-    def keep(layer: str, inputs: np.ndarray, outputs: np.ndarray | slice) -> None:
-        weights[f"{layer}/kernel"] = weights[f"{layer}/kernel"][..., inputs, :][..., outputs]
-        if f"{layer}/bias" in weights:
-            weights[f"{layer}/bias"] = weights[f"{layer}/bias"][..., outputs]
-
-    columns = strongest(weights[EMBEDDINGS].T, "embedding")
-    weights[EMBEDDINGS] = weights[EMBEDDINGS][:, columns]
-    halves = [name for name in ("word_dense", "char_dense") if f"{name}/kernel" in weights]
-    blocks = np.split(weights["classifier/kernel"], len(halves))
-    kept = {name: strongest(block, "dense") for name, block in zip(halves, blocks, strict=True)}
-    keep("classifier", _side_by_side(list(kept.values()), recipe.dense), slice(None))
-    if "word_dense" in kept:
-        states = strongest(weights["word_dense/kernel"][: recipe.hidden], "hidden")
-        gates = _side_by_side([states] * 3, recipe.hidden)
-        keep("gru", columns, gates)
-        weights["gru/recurrent_kernel"] = weights["gru/recurrent_kernel"][states][:, gates]
-        keep("gate", states, states)
-        keep("word_dense", _side_by_side([states, columns], recipe.hidden), kept["word_dense"])
-    if "char_dense" in kept:
-        blocks = np.split(weights["char_dense/kernel"], len(recipe.widths))
-        filters = [strongest(block, "filters") for block in blocks]
-        for width, chosen in zip(recipe.widths, filters, strict=True):
-            keep(f"conv_{width}", columns, chosen)
-        keep("char_dense", _side_by_side(filters, recipe.filters), kept["char_dense"])
-    return replace(run, recipe=recipe.but(**sizes), weights=weights)
+    features = np.pad(at_classifier(small, "input"), ((0, 0), (0, 1)), constant_values=1)
+    gram = features.T @ features
+    gram += _RIDGE * np.diag(gram).mean() * np.eye(len(gram))
+    solved = np.linalg.solve(gram, features.T @ at_classifier(whole, "output")).astype(np.float32)
+    head = {"classifier/kernel": solved[:-1], "classifier/bias": solved[-1]}
+    return replace(small, weights=small.weights | head)
 
 
-def _side_by_side(blocks: list[np.ndarray], stride: int) -> np.ndarray:
-    return np.concatenate([block + index * stride for index, block in enumerate(blocks)])
+def _frequencies(lexicon: Lexicon) -> np.ndarray:
+    frequencies = np.array([0, 1, *lexicon.units.values(), *lexicon.words.values()], np.float64)
+    for word, count in lexicon.words.items():
+        frequencies[[lexicon.ids[unit] for unit in split_units(word)]] += count
+    return frequencies

@@ -17,12 +17,12 @@ from tfsent.data.formats.streams import blamed_on, source_name
 from tfsent.data.labels import Polarity, doubt_sentiment, in_order, name_classes
 from tfsent.data.multi_label import refuse_many_classes
 from tfsent.data.options import DEFAULTS, ReadOptions
-from tfsent.data.sources import Source, parts_of
+from tfsent.data.sources import Data, parts_of
 from tfsent.errors import TfsentError
 
 
 def read_dataset(
-    source: Source,
+    source: Data,
     options: ReadOptions = DEFAULTS,
     *,
     known: Mapping[str, str] | None = None,
@@ -46,7 +46,7 @@ def read_dataset(
     return dataset
 
 
-def read_texts(source: Source, options: ReadOptions = DEFAULTS) -> list[str]:
+def read_texts(source: Data, options: ReadOptions = DEFAULTS) -> list[str]:
     """The texts that are not blank, with or without labels beside them."""
     if isinstance(source, Dataset):
         return list(source.texts)
@@ -80,7 +80,7 @@ def _read(
     return concatenate([datasets[id(part)] for part in parts])
 
 
-def _parts(source: Source, options: ReadOptions, need_labels: bool) -> list[Examples]:
+def _parts(source: Data, options: ReadOptions, need_labels: bool) -> list[Examples]:
     parts, names, unlabelled = [], [], []
     for name, table, class_name in parts_of(source, options, labelled=True):
         with blamed_on(name):

@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from tfsent.data.cells import sentiment_of
+from tfsent.data.dataset import Dataset
 from tfsent.data.formats import bare_name, open_table
 from tfsent.data.formats.documents import read_documents
 from tfsent.data.formats.json_records import keys_of, read_records
@@ -15,9 +16,17 @@ from tfsent.data.formats.streams import blamed_on
 from tfsent.data.formats.table import Table
 from tfsent.data.options import ReadOptions
 from tfsent.errors import TfsentError
+from tfsent.files import PathLike
 
-type Source = Any
-"""A path, several paths, a DataFrame, (text, label) or (text, aspect, label) tuples."""
+
+class Frame(Protocol):
+    """A pandas DataFrame, which need not be installed."""
+
+    def itertuples(self) -> Iterable[Any]: ...
+
+
+type Data = PathLike | Dataset | Frame | Iterable[PathLike] | Iterable[Sequence[Any]]
+"""Files or folders, a DataFrame, or tuples of (text, [aspect,] label)."""
 type Part = tuple[object, Table, str | None]
 """What to call a table in messages, the table, and the class that its place implies."""
 
@@ -27,7 +36,7 @@ TABLES = {".csv", ".tsv", ".json", ".jsonl", ".xls", ".xlsx", ".xml", ".seg", ".
 CLUTTER = re.compile(r"[._~].*|readme.*|licen[cs]e.*|thumbs\.db|desktop\.ini|unsup", re.I)
 
 
-def parts_of(source: Source, options: ReadOptions, labelled: bool) -> Iterator[Part]:
+def parts_of(source: Any, options: ReadOptions, labelled: bool) -> Iterator[Part]:
     """Each table is open until the next is asked for."""
     if hasattr(source, "columns") and hasattr(source, "itertuples"):
         frame = source.astype(object).where(source.notna(), None)

@@ -10,7 +10,6 @@ import numpy as np
 from tfsent.data import Dataset
 from tfsent.text.learning import segmenter
 from tfsent.runs.run import Run
-from tfsent.families.starts import lexicon_of
 
 _BOUNDARY = re.compile(r"[，,。；;！!？?\n]")
 _REPLACED_SHARE = _CROPPED_SHARE = 0.3
@@ -80,7 +79,7 @@ def varied_clauses(clauses: Dataset, teacher: Run, count: int, seed: int) -> Dat
 
 def _telling_words(teacher: Run, count: int, rng: random.Random) -> list[str]:
     """Draws from the lexicon that favour common words, and those that sway the teacher."""
-    lexicon = lexicon_of(teacher)
+    lexicon = teacher.lexicon
     counts = lexicon.units | lexicon.words
     answers = teacher.probabilities(list(counts))
     sway = np.abs(answers - np.median(answers, axis=0)).sum(axis=1) ** 2

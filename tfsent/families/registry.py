@@ -27,6 +27,14 @@ def load_run(path: PathLike | None = None) -> Run:
 def choose(data: Dataset, options: TrainOptions) -> tuple[Family, Recipe]:
     """The family and preset asked for if they suit the data, or else the default for such data."""
     task, arch = task_for(data), options.arch
+    if base := options.base:
+        options.refuse(["arch", "preset", *FAMILY_OPTIONS], "--base, which has settled it")
+        if base.task is not task:
+            raise TfsentError(
+                f"The task of --base is {base.task.name}, and that of the data {task.name}."
+                " Give data like the run's own, or leave --base out."
+            )
+        return base.family, base.recipe
     named = [each for each in FAMILIES.values() if arch in (None, *each.architectures)]
     known = dict.fromkeys(name for each in FAMILIES.values() for name in each.architectures)
     require(bool(named), "--arch", arch, "one of " + ", ".join(known))

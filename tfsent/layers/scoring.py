@@ -17,9 +17,13 @@ def input_specs(model: Any) -> dict[str, Any]:
 
 
 def scorer(model: Any, head: Head) -> Callable[[Inputs], np.ndarray]:
+    return outputs_of(model, head.probabilities)
+
+
+def outputs_of(model: Any, then: Callable[[Any], Any] = tf.identity) -> Callable[[Inputs], np.ndarray]:
     @tf.function(input_signature=[input_specs(model)], autograph=False)
     def answer(batch: dict[str, Any]) -> Any:
-        return head.probabilities(model(batch, training=False))
+        return then(model(batch, training=False))
 
     def score(inputs: Inputs) -> np.ndarray:
         scores = np.empty((len(inputs), model.output.shape[-1]), np.float32)

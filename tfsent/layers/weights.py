@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 EMBEDDINGS = "embedding/embeddings"
-"""The weight with a row for each id of a lexicon."""
+LINEAR = "linear/embeddings"
+"""The weights with a row for each id of a lexicon."""
 
 type Weights = dict[str, np.ndarray]
 """By `layer/weight`, such as `gru/recurrent_kernel`."""

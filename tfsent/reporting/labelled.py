@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from tfsent.console import say
-from tfsent.data import Dataset, ReadOptions, read_dataset, read_texts
+from tfsent.data import Data, Dataset, ReadOptions, read_dataset, read_texts
 from tfsent.errors import TfsentError
 from tfsent.runtime.classifier import Classifier, load
 from tfsent.runtime.contract import NEGATIVE, POSITIVE
+from tfsent.tasks import TASKS, Task
 
 
 def paths_in(source: Any) -> list[str]:
@@ -21,31 +22,36 @@ def paths_in(source: Any) -> list[str]:
     return [os.fspath(each) for each in given if isinstance(each, str | os.PathLike)]
 
 
-def is_chinese(text: str) -> bool:
-    return 4 * sum("\u3400" <= char <= "\u9fff" for char in text) > len(text)
-
-
 def bundled_polarity(texts: Sequence[str]) -> np.ndarray:
-    """The bundled model's P(positive), against negative alone; NaN unless mostly Chinese."""
+    """The bundled model's P(positive), against negative alone; NaN where it cannot read."""
     model = load()
-    scores = model.probabilities(texts) + 1e-9
-    negative, positive = (scores[:, model.labels.index(label)] for label in (NEGATIVE, POSITIVE))
-    return np.where(list(map(is_chinese, texts)), positive / (positive + negative), np.nan)
+    scores = model.probabilities(texts)
+    negative, positive = (scores[:, model.labels.index(x)] + 1e-9 for x in (NEGATIVE, POSITIVE))
+    return np.where(model.unread(scores), np.nan, positive / (positive + negative))
 
 
-def read_for_model(data: Any, read: ReadOptions | None, label_map: Mapping[str, str]) -> Dataset:
-    return read_dataset(data, read or ReadOptions(), known=label_map, polarity=bundled_polarity)
+def read_for_model(
+    data: Data, read: ReadOptions | None, label_map: Mapping[str, str], task: Task
+) -> Dataset:
+    read = read or ReadOptions()
+    if read.multi_label not in (None, task.multi_label):
+        flag = "--multi-label" if read.multi_label else "--no-multi-label"
+        raise TfsentError(f"{flag} does not suit this model, whose task is {task.name}. Leave it out.")
+    # A class that only looks like several labels was let through when the model was trained.
+    read = replace(read, multi_label=task.multi_label)
+    return read_dataset(data, read, known=label_map, polarity=bundled_polarity)
 
 
 def read_cases(
-    data: Any, read: ReadOptions | None, model: Classifier
+    data: Data, read: ReadOptions | None, model: Classifier
 ) -> tuple[list[str], list[str] | None, Dataset | None]:
     """Texts and aspects to run `model` on, and the same as a data set if they have labels."""
-    options = replace(read or ReadOptions(), ignore_aspects=model.info.task != "aspect")
+    task = TASKS[model.info.task]
+    options = replace(read or ReadOptions(), ignore_aspects=not task.per_aspect)
     try:
-        labelled = read_for_model(data, options, model.info.label_map)
+        labelled = read_for_model(data, options, model.info.label_map, task)
     except TfsentError:
-        if model.info.task == "aspect" and not model.info.categories:
+        if task.per_aspect and not model.info.categories:
             raise
         texts = read_texts(data, options)
         return texts, list(islice(cycle(model.info.categories), len(texts))) or None, None

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from tfsent.runtime.decoding import Decoder, decoder_for
+
 FLOAT32_TOLERANCE = 1e-4
 LEAST_AGREEMENT = 0.99
 MOST_ACCURACY_LOST = 0.003
@@ -34,17 +36,23 @@ class Parity:
 
 
 def compare(
-    keras: np.ndarray, tflite: np.ndarray, precision: str, classes: np.ndarray | None = None
+    keras: np.ndarray,
+    tflite: np.ndarray,
+    precision: str,
+    truth: np.ndarray | None = None,
+    decoder: Decoder | None = None,
 ) -> Parity:
-    """Compare two arrays of probabilities. `classes` are the right answers, if known."""
+    """Compare two arrays of probabilities. `truth` marks the right labels, if they are known."""
     count = len(keras)
+    decoder = decoder or decoder_for([""] * keras.shape[1])
     differences = np.nan_to_num(np.abs(keras - tflite).max(axis=1), nan=1.0)
-    expected, answered = keras.argmax(axis=1), tflite.argmax(axis=1)
-    same = expected == answered
+    expected, answered = decoder.chosen(keras), decoder.chosen(tflite)
+    same = (expected == answered).all(axis=1)
     # One flipped tie is a whole point of a hundred texts, so a small sample is forgiven its
     # ties and one text more. The mean difference still catches damage there.
     small = count < _SMALL_SAMPLE
-    flipped = ~same & (differences > (_TIE if small else -1))
+    # With a threshold for each label, ties are as many times as common, so they never count.
+    flipped = ~same & (differences > (_TIE if small or decoder.several else -1))
 
     failures = []
     if precision == "float32" and differences.max() > FLOAT32_TOLERANCE:
@@ -59,8 +67,8 @@ def compare(
     if flipped.sum() - small > (1 - LEAST_AGREEMENT) * count + 1e-9:
         failures.append(f"{same.mean():.1%} of labels agree, under {LEAST_AGREEMENT:.0%}")
     accuracies: list[float | None] = [None, None]
-    if classes is not None:
-        right = [answers == classes for answers in (expected, answered)]
+    if truth is not None:
+        right = [(answers == truth).all(axis=1) for answers in (expected, answered)]
         accuracies = [float(each.mean()) for each in right]
         lost = int(right[0][flipped].sum()) - int(right[1][flipped].sum())
         if lost - small > MOST_ACCURACY_LOST * count + 1e-9:

@@ -74,6 +74,6 @@ class Family(ABC):
         """Whether the model reads all of one window."""
         return True
 
-    def narrowing(self, run: "Run") -> "Callable[[float], Run] | None":
-        """If it can shrink: from a share of its width to the run that narrow, with no training."""
+    def narrowed(self, run: "Run", share: float) -> "Run | None":
+        """With that share of its width and no training, if it can shrink."""
         return None

@@ -1,7 +1,7 @@
 """A trained model in Keras form, with all that converting and checking it needs."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
 from pathlib import Path
@@ -11,14 +11,15 @@ import numpy as np
 
 from tfsent.data import Dataset
 from tfsent.layers.inputs import Inputs
-from tfsent.layers.weights import Weights, is_matrix, write_weights
+from tfsent.layers.weights import EMBEDDINGS, LINEAR, Weights, is_matrix, write_weights
 from tfsent.runs.family import Encoder, Family
 from tfsent.runs.recipe import Recipe
 from tfsent.runtime.classifier import checked_rows
 from tfsent.runtime.decoding import Decoder, decoder_for
 from tfsent.runtime.windows import halve, score_in_windows
 from tfsent.tasks import TASKS, Task
-from tfsent.text.lexicon import Lexicon
+from tfsent.text.lexicon import PADDING, UNKNOWN, Lexicon
+from tfsent.text.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
     from tfsent.layers.heads import Head
@@ -67,6 +68,17 @@ class Run:
     @property
     def lexicon(self) -> Lexicon:
         return self.encoder.lexicon  # type: ignore[attr-defined]
+
+    def with_lexicon(self, lexicon: Lexicon) -> "Run":
+        """Rows follow their entries, and a new entry starts as it was read before."""
+        old, encoder = self.lexicon, self.encoder
+        assert isinstance(encoder, Tokenizer)
+        rows = np.array([PADDING, UNKNOWN, *(old.ids.get(entry, PADDING) for entry in lexicon.ids)])
+        tables = {name: self.weights[name][rows] for name in self.weights.keys() & {EMBEDDINGS, LINEAR}}
+        for entry in lexicon.ids.keys() - old.ids.keys():
+            for name, table in tables.items():
+                table[lexicon.ids[entry]] = encoder.stand_in(entry, self.weights[name])
+        return replace(self, encoder=type(encoder)(lexicon), weights=self.weights | tables)
 
     def build(self) -> Any:
         """A new Keras model with these weights."""

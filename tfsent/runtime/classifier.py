@@ -1,6 +1,7 @@
 """A model file, ready to answer."""
 
 import os
+import struct
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
@@ -23,7 +24,7 @@ from tfsent.runtime.prediction import Prediction, Predictions
 BUNDLED_MODEL = Path(__file__).parents[1] / "bundled" / "model.tflite"
 _CHARACTERS_PER_THREAD = 4000
 _MOST_THREADS = 8
-DAMAGE = (ValueError, RuntimeError, LookupError, TypeError, AttributeError, ArithmeticError)
+DAMAGE = (ValueError, RuntimeError, LookupError, TypeError, AttributeError, ArithmeticError, struct.error, MemoryError)
 """What the interpreter, or reading its answers, raises for a damaged file."""
 
 
@@ -139,6 +140,11 @@ class Classifier:
     def signatures(self) -> list[str]:
         self._idle.append(engine := self._take_engine())
         return list(engine.signatures)
+
+    @cached_property
+    def outputs(self) -> list[str]:
+        self._idle.append(engine := self._take_engine())
+        return engine.signatures[self._signatures[0]]["outputs"]
 
     def damaged(self) -> TfsentError:
         """A file of format 1 has no checksum, so its damage shows as whatever it causes."""

@@ -19,6 +19,7 @@ class Decoder:
 
     key: ClassVar[str] = "label"
     """What the answer is called in JSON and in a table."""
+    several: ClassVar[bool] = False
 
     labels: tuple[str, ...]
     thresholds: tuple[float, ...]
@@ -67,6 +68,7 @@ class MultiLabelDecoder(Decoder):
     """Every label that reaches its threshold, most probable first."""
 
     key = "labels"
+    several = True
 
     def chosen(self, scores: np.ndarray) -> np.ndarray:
         return scores >= np.array(self.thresholds)

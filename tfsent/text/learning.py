@@ -115,7 +115,9 @@ def segmenter() -> Any:
         import jieba
 
     jieba.setLogLevel(logging.ERROR)
-    return jieba.Tokenizer()
+    tokenizer = jieba.Tokenizer()
+    tokenizer.initialize()
+    return tokenizer
 
 
 def _distinct(texts: Sequence[str], characters: int) -> list[str]:

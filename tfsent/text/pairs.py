@@ -34,14 +34,29 @@ class PairTables:
         keys: dict[int, int] = {}
         for unit in filter(str.isalpha, lexicon.units):
             if unit[0] in tables.letters:
-                stem = [kind for kind, _ in groupby(unit, tables.letters.__getitem__)]
-                keys.setdefault(-hash_of(stem[:STEM_LETTERS], tables.hashes), lexicon.ids[unit])
+                keys.setdefault(_stem_key(unit, tables), lexicon.ids[unit])
         for word in lexicon.words:
             first, second = (lexicon.ids[unit] for unit in split_units(word))
             keys[first * lexicon.first_word + second] = lexicon.ids[word]
         previous, current = np.indices(tables.hashes.shape)
         is_fresh = (current >= FIRST_LETTER) & (current != previous)
         return cls(lexicon.first_word, ops.sorted_table(keys), is_fresh.astype(np.int32))
+
+    def alias(self, unit: str, tables: Tables) -> int:
+        """The id of the unit with the same stem, or 0."""
+        keys, ids = self.words
+        if not set(unit) <= tables.letters.keys():
+            return 0
+        at = min(int(np.searchsorted(keys, key := _stem_key(unit, tables))), len(keys) - 1)
+        return int(ids[at]) if keys[at] == key else 0
+
+
+def stem_of(unit: str) -> str:
+    return "".join(letter for letter, _ in groupby(unit))[:STEM_LETTERS]
+
+
+def _stem_key(unit: str, tables: Tables) -> int:
+    return -hash_of(map(tables.letters.__getitem__, stem_of(unit)), tables.hashes)
 
 
 def read_pairs(units: Units, tables: PairTables, layout: Layout) -> Tensor:

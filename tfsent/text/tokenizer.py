@@ -12,7 +12,7 @@ from tfsent.graph import ops
 from tfsent.graph.builder import ModelBuilder, Tensor
 from tfsent.runtime.engine import Engine, pack
 from tfsent.text import route
-from tfsent.text.lexicon import Lexicon
+from tfsent.text.lexicon import UNKNOWN, Lexicon, split_units
 from tfsent.text.pairs import PairTables, read_pairs
 from tfsent.text.route import RouteTables, Words, read_words
 from tfsent.text.tables import Tables
@@ -38,6 +38,10 @@ class Tokenizer(ABC):
     @cached_property
     def tables(self) -> Tables:
         return Tables.of(self.lexicon)
+
+    def stand_in(self, entry: str, table: np.ndarray) -> np.ndarray:
+        """The row of `table` with which an entry that it lacks would change the least."""
+        return table[[self.lexicon.ids.get(unit, UNKNOWN) for unit in split_units(entry)]].mean(0)
 
     @abstractmethod
     def _ids(self, codepoints: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:
@@ -100,6 +104,13 @@ class PairTokenizer(Tokenizer):
     @cached_property
     def _pairs(self) -> PairTables:
         return PairTables.of(self.lexicon, self.tables)
+
+    def stand_in(self, entry: str, table: np.ndarray) -> np.ndarray:
+        """A pair only adds to its first unit."""
+        if len(split_units(entry)) > 1:
+            return table[UNKNOWN] * 0
+        alias = self._pairs.alias(entry, self.tables)
+        return table[UNKNOWN] + table[alias] * bool(alias)
 
     def read(self, codepoints: Tensor, layout: Layout, spare: int) -> tuple[Units, Tensor]:
         """With one position of padding before the text, and `spare` after it."""

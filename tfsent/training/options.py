@@ -7,6 +7,7 @@ from pathlib import Path
 from tfsent.errors import TfsentError
 from tfsent.files import PathLike
 from tfsent.runs.recipe import Recipe
+from tfsent.runs.run import Run
 
 FAMILY_OPTIONS = ("from_scratch", "vectors", "stop_words", "widths", "albert", "teacher")
 """The options that only some models take."""
@@ -16,6 +17,7 @@ FAMILY_OPTIONS = ("from_scratch", "vectors", "stop_words", "widths", "albert", "
 class TrainOptions:
     arch: str | None = None
     preset: str = "small"
+    base: Run | None = None
     from_scratch: bool = False
     vectors: str | None = None
     stop_words: PathLike | None = None
@@ -31,6 +33,8 @@ class TrainOptions:
     """A folder, or a name on the Hugging Face hub."""
     teacher: PathLike | None = None
     """An `albert-bigru` run for preset `small` to learn from, which spares training one."""
+    may_learn_dev: bool = False
+    """Whether dev was cut from the training data, so that it may be learnt once it has been used."""
 
     def applied_to(self, recipe: Recipe) -> Recipe:
         return recipe.but(

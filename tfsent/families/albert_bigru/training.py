@@ -66,7 +66,7 @@ def _fine_tune(
     stages: Stages,
     stage: str,
 ) -> Run:
-    albert, recipe = load_albert(options.albert)(ARCH, "paper")
+    albert, recipe = load_albert(options.albert or DEFAULT_ALBERT), FAMILY.recipe(preset="paper")
     enough = min(_MOST_EPOCHS, -(-_LEAST_STEPS * recipe.batch_size // len(train)))
     recipe = options.applied_to(recipe.but(epochs=max(recipe.epochs, enough)))
     recipe = recipe.but(task=task_for(train).name, albert=albert.config, passes=albert.config.num_hidden_layers)

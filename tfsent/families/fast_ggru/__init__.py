@@ -48,10 +48,10 @@ class FastGgru(Family):
 
         return FastGgruGraph(run, precision).add_signatures(model, lean)
 
-    def narrowing(self, run: Run) -> Callable[[float], Run]:
-        from .narrowing import narrowing
+    def narrowed(self, run: Run, share: float) -> Run:
+        from .narrowing import narrowed
 
-        return narrowing(run)
+        return narrowed(run, share)
 
 
 FAMILY = FastGgru()

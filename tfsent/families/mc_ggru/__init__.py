@@ -57,10 +57,10 @@ class McGgru(Family):
 
         return McGgruGraph(run, precision).add_signatures(model, lean)
 
-    def narrowing(self, run: Run) -> Callable[[float], Run]:
-        from .narrowing import narrowing
+    def narrowed(self, run: Run, share: float) -> Run:
+        from .narrowing import narrowed
 
-        return narrowing(run)
+        return narrowed(run, share)
 
 
 FAMILY = McGgru()

@@ -8,7 +8,7 @@ from typing import Any
 
 import psutil
 
-from tfsent.data import ReadOptions, read_texts
+from tfsent.data import Data, ReadOptions, read_texts
 from tfsent.reporting.anatomy import stages
 from tfsent.reporting.descriptions import html_table, size_text
 from tfsent.reporting.labelled import read_cases
@@ -58,7 +58,7 @@ class Profile:
 
 
 def profile(
-    model: PathLike | None = None, data: Any = None, *, read: ReadOptions | None = None
+    model: PathLike | None = None, data: Data | None = None, *, read: ReadOptions | None = None
 ) -> Profile:
     """Time a `.tflite` on the texts in `data`, or on sample text of every length."""
     before, started = psutil.Process().memory_info().rss, time.perf_counter()
@@ -85,7 +85,7 @@ def profile(
     return Profile(len(classifier.content), load_ms, memory_mb, overall, by_length, middle, parts)
 
 
-def _cases_in(data: Any, read: ReadOptions | None, model: Classifier) -> list[_Case]:
+def _cases_in(data: Data, read: ReadOptions | None, model: Classifier) -> list[_Case]:
     texts, aspects, _ = read_cases(data, read, model)
     cases = as_cases(texts, aspects)
     return cases[:: len(cases) // 2000 + 1]
@@ -93,11 +93,13 @@ def _cases_in(data: Any, read: ReadOptions | None, model: Classifier) -> list[_C
 
 def _sample_cases(model: Classifier) -> list[_Case]:
     """Short texts, and a few that fill each signature."""
-    texts = [_ENGLISH] if model.info.recipe.get("arch") == "albert-bigru" else read_texts(SAMPLE)
+    # Of the models that read an aspect, only those with pieces say whether a text `fits`.
+    texts = [_ENGLISH] if "fits" in model.outputs else read_texts(SAMPLE)
     joined = "".join(texts) * (model.info.lengths[-1] // len(_ENGLISH) + 2)
     long = [joined[start : start + size] for size in model.info.lengths for start in (0, 20, 40)]
-    per_aspect = model.info.task == "aspect"
-    return [(text, text[4:8] if per_aspect else None) for text in texts + long]
+    if not model.info.aspect_length:
+        return [(text, None) for text in texts + long]
+    return [(text, (model.info.categories or [text[4:8]])[0]) for text in texts + long]
 
 
 def _parts(model: Classifier, length: int, cases: list[_Case]) -> dict[str, float]:
