@@ -1,6 +1,7 @@
 """The `tfsent` command. Each verb imports its work late, so that `predict` starts quickly."""
 
 import os
+import signal
 import sys
 from typing import Annotated
 
@@ -36,10 +37,12 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """From labelled text to one small .tflite sentiment model, with its tokenizer inside."""
+    """From labelled text to one small .tflite text model, with its tokenizer inside."""
 
 
 def main() -> None:
+    # Unwinding removes the scratch files, which dying at once would leave.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         try:
             app(prog_name="tfsent")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import replace
-from dataclasses import dataclass
-from itertools import batched
+from dataclasses import asdict, dataclass
+from itertools import batched, repeat
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,8 @@ from tfsent.data import ReadOptions, open_rows, open_writer
 from tfsent.data.cells import Row
 from tfsent.data.writers import Column, decimals, json_objects
 from tfsent.runtime.classifier import Classifier, check_aspects
+from tfsent.runtime.influence import Influence, summary
+from tfsent.runtime.prediction import as_cell
 
 _CHUNK_ROWS, _CHUNK_CHARACTERS, _ROWS_A_STEP = 8192, 2_000_000, 32
 
@@ -31,8 +33,9 @@ class Source:
 @dataclass(frozen=True)
 class _Chunk:
     columns: list[Sequence[Any]]
-    labels: list[str]
+    answers: list[Any]
     scores: np.ndarray
+    explanations: list[list[Influence]] | None
 
 
 @contextmanager
@@ -42,7 +45,7 @@ def open_source(
     if path is None:
         yield Source(["text"], 0, None, [[text] for text in texts or ()])
         return
-    if model.info.task != "aspect" and not read.aspect_column:
+    if not model.info.aspect_length and not read.aspect_column:
         read = replace(read, ignore_aspects=True)
     with open_rows(path, read) as rows:
         yield Source(rows.columns, rows.text_index, rows.aspect_index, rows)
@@ -53,16 +56,18 @@ def open_source(
 class Answers:
     """Every row with the model's answer; a row per aspect if aspects are asked for."""
 
-    def __init__(self, model: Classifier, source: Source, aspects: list[str] | None) -> None:
-        if not aspects and source.aspect_index is None and model.info.task == "aspect":
+    def __init__(self, model: Classifier, source: Source, aspects: list[str] | None, threshold: float | None, explain: bool) -> None:
+        if not aspects and source.aspect_index is None and model.info.aspect_length:
             aspects = model.default_aspects()
         if aspects:
-            check_aspects(model.info.task == "aspect", len(aspects), aspects)
+            check_aspects(bool(model.info.aspect_length), len(aspects), aspects)
             rows = ([*row, aspect] for row in source.rows for aspect in aspects)
             source = Source(
                 [*source.columns, "aspect"], source.text_index, len(source.columns), rows
             )
-        self._model, self._source = model, source
+        self._model, self._source, self._explain = model, source, explain
+        self._decoder = model.decoder.at(threshold)
+        self.unread = 0
 
     def print_lines(self) -> None:
         shown = [
@@ -70,9 +75,10 @@ class Answers:
         ]
         for chunk in self._chunks():
             fields = [
-                map(printable, chunk.labels),
+                map(printable, self._cells(chunk)),
                 decimals(chunk.scores.max(axis=1), places=3),
                 *(map(printable, chunk.columns[at]) for at in shown),
+                *(map(printable, each) for each in _summaries(chunk)),
             ]
             print_lines(map("\t".join, zip(*fields, strict=True)))
 
@@ -85,15 +91,16 @@ class Answers:
         is_json, given = path.suffix.lower().startswith(".json"), self._source.columns
         names = [
             *given,
-            "predicted_label" if "label" in given else "label",
+            "predicted_" * (self._decoder.key in given) + self._decoder.key,
             *(f"p_{label}" for label in self._model.labels),
+            *["explanation"] * self._explain,
         ]
         count = 0
         with open_writer(path, self._json_names() if is_json else names) as writer:
             for chunk in self._chunks():
-                flat = [*chunk.columns, chunk.labels, *chunk.scores.T]
+                flat = [*chunk.columns, self._cells(chunk), *chunk.scores.T, *_summaries(chunk)]
                 writer.write_columns(self._json_columns(chunk) if is_json else flat)
-                count += len(chunk.labels)
+                count += len(chunk.answers)
         say(f"Wrote {count:,} rows to {path}.")
 
     def _json_names(self) -> list[str]:
@@ -101,18 +108,25 @@ class Answers:
         source = self._source
         ours = {source.text_index: "text", source.aspect_index: "aspect"}
         ours.pop(None, None)
-        names = ["label", "scores", *ours.values()]
+        added = [self._decoder.key, "scores", *["explanation"] * self._explain]
+        names = [*added, *ours.values()]
         renamed = []
         for index, name in enumerate(source.columns):
             while index not in ours and name in names:
                 name = f"input_{name}"
             names.append(name)
             renamed.append(ours.get(index, name))
-        return [*renamed, "label", "scores"]
+        return [*renamed, *added]
 
     def _json_columns(self, chunk: _Chunk) -> list[Column]:
         scores = dict(zip(self._model.labels, chunk.scores.T, strict=True))
-        return [*chunk.columns, chunk.labels, scores]
+        columns: list[Column] = [*chunk.columns, chunk.answers, scores]
+        if chunk.explanations is not None:
+            columns.append([list(map(asdict, each)) for each in chunk.explanations])
+        return columns
+
+    def _cells(self, chunk: _Chunk) -> list[str]:
+        return list(map(as_cell, chunk.answers)) if self._decoder.several else chunk.answers
 
     def _chunks(self) -> Iterator[_Chunk]:
         rows: list[Row] = []
@@ -129,11 +143,13 @@ class Answers:
     def _scored(self, rows: list[Row]) -> _Chunk:
         columns: list[Sequence[Any]] = list(zip(*rows, strict=True))
         text, aspect = self._source.text_index, self._source.aspect_index
-        scores = self._model.probabilities(
-            columns[text], None if aspect is None else columns[aspect]
-        )
-        return _Chunk(columns, self._labels_of(scores), scores)
+        model, aspects = self._model, None if aspect is None else columns[aspect]
+        scores = model.probabilities(columns[text], aspects)
+        self.unread += int(model.unread(scores).sum())
+        reasons = map(model.influences, columns[text], aspects or repeat(None))
+        return _Chunk(columns, self._decoder.answers(scores), scores, list(reasons) if self._explain else None)
 
-    def _labels_of(self, scores: np.ndarray) -> list[str]:
-        """The one place where scores become answers."""
-        return np.array(self._model.labels, object)[scores.argmax(axis=1)].tolist()
+
+def _summaries(chunk: _Chunk) -> list[list[str]]:
+    """One column, or none."""
+    return [] if chunk.explanations is None else [list(map(summary, chunk.explanations))]

@@ -15,9 +15,12 @@ def convert(
     max_size: Annotated[
         str | None, typer.Option(help="A budget such as 500KB, met by dropping lexicon rows.")
     ] = None,
+    language: Annotated[
+        str | None, typer.Option(help="zh or en: leave the other language out.")
+    ] = None,
     output: Annotated[Path, typer.Option("--output", "-o")] = Path("model.tflite"),
     as_json: Json = False,
 ) -> None:
     """Write a run as one .tflite, if that file answers as Keras does."""
-    result = tfsent.convert(run, output, int8=int8, float16=float16, max_size=max_size)
+    result = tfsent.convert(run, output, int8=int8, float16=float16, max_size=max_size, language=language)
     show(result.as_dict(), result.facts(), as_json)

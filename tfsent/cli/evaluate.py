@@ -20,6 +20,6 @@ def evaluate(
     result = tfsent.evaluate(data, model, report=report, read=read)
     show(result.as_dict(), result.headline(), as_json)
     if not as_json:
-        print()
-        header, *rows = result.class_rows()
-        print_table(rows, header)
+        for header, *rows in (result.class_rows(), result.coverage_rows()):
+            print()
+            print_table(rows, header)

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from tfsent.cli.flags import Json, reads_data
+from tfsent.console import say
 from tfsent.errors import TfsentError
 
 _FILE_NAME = re.compile(r"\S+\.(csv|tsv|txt|jsonl?|xlsx?|xml|parquet)(\.gz|\.xz)?|-", re.I)
@@ -28,10 +29,16 @@ def predict(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="A .csv, .tsv, .jsonl, .json or .xlsx.")
     ] = None,
+    threshold: Annotated[
+        float | None, typer.Option(help="Answer `unsure` below this probability.")
+    ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show the words that pushed each way.")
+    ] = False,
     as_json: Json = False,
     read: Any = None,
 ) -> None:
-    """Give the sentiment of texts, with the bundled Chinese model or your own."""
+    """Give the sentiment of texts, with the bundled Chinese and English model or your own."""
     if texts and source:
         raise TfsentError("Give either texts or --input, not both.")
     if name := next(filter(_names_a_file, texts or ()), None):
@@ -55,13 +62,18 @@ def predict(
     classifier = load(model)
     gc.set_threshold(100_000)  # Rows hold no cycles, yet the collector would visit each chunk.
     with open_source(texts, source, read, classifier) as rows:
-        answers = Answers(classifier, rows, aspects)
+        answers = Answers(classifier, rows, aspects, threshold, explain)
         if output:
             answers.write(output)
         elif as_json:
             answers.print_json()
         else:
             answers.print_lines()
+    if source and answers.unread:
+        say(
+            f"The model could not read {answers.unread:,} of the rows, and gave them no verdict:"
+            " they are empty, or in words or a language that it does not know."
+        )
 
 
 def _names_a_file(text: str) -> bool:

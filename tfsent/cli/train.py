@@ -26,8 +26,11 @@ def train(
         ),
     ] = None,
     preset: Annotated[str, typer.Option(help="small or paper.")] = "small",
+    base: Annotated[
+        Path | None, typer.Option(help="A run to go on from, with new rows or new labels.")
+    ] = None,
     from_scratch: Annotated[
-        bool, typer.Option("--from-scratch", help="Do not start from the bundled model.")
+        bool, typer.Option("--from-scratch", help="Start from nothing that is bundled.")
     ] = False,
     vectors: Annotated[
         str | None, typer.Option(help="A word2vec text file, or a Hugging Face model.")
@@ -54,6 +57,7 @@ def train(
         read=read,
         arch=arch,
         preset=preset,
+        base=base,
         from_scratch=from_scratch,
         vectors=vectors,
         prune=prune,
@@ -66,7 +70,7 @@ def train(
         widths=_parse_widths(widths),
         stop_words=stop_words,
         teacher=teacher,
-        **({"albert": albert} if albert else {}),
+        albert=albert,
     )
     if run.path:  # In a cluster, only the chief saves.
         description = tfsent.inspect(run.path)

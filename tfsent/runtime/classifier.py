@@ -19,6 +19,7 @@ from tfsent.runtime.checksum import check_seal
 from tfsent.runtime.contract import ModelInfo
 from tfsent.runtime.decoding import Decoder, decoder_for
 from tfsent.runtime.engine import Engine, pack, pack_one
+from tfsent.runtime.influence import Influence, influences
 from tfsent.runtime.prediction import Prediction, Predictions
 
 BUNDLED_MODEL = Path(__file__).parents[1] / "bundled" / "model.tflite"
@@ -61,11 +62,11 @@ class Classifier:
 
     @overload
     def predict(  # type: ignore[overload-overlap]
-        self, text: str, aspect: str | None = None, *, threshold: float | None = None
+        self, text: str, aspect: str | None = None, *, threshold: float | None = None, explain: bool = False
     ) -> Prediction: ...
     @overload
     def predict(
-        self, text: str, aspect: Iterable[str], *, threshold: float | None = None
+        self, text: str, aspect: Iterable[str], *, threshold: float | None = None, explain: bool = False
     ) -> Predictions[Prediction]: ...
     @overload
     def predict(
@@ -74,6 +75,7 @@ class Classifier:
         aspect: str | Iterable[str] | None = None,
         *,
         threshold: float | None = None,
+        explain: bool = False,
     ) -> Predictions[Prediction]: ...
     def predict(
         self,
@@ -81,25 +83,34 @@ class Classifier:
         aspect: str | Iterable[str] | None = None,
         *,
         threshold: float | None = None,
+        explain: bool = False,
     ) -> Prediction | Predictions[Any]:
         """A `Prediction` for a text, or a list of them for a list.
 
         A list of aspects goes with a list of texts, one each, or with one text, for an answer
         each. A model trained on categories and given no aspect answers for all of them. Below
-        `threshold`, the answer is `unsure`.
+        `threshold`, the answer is `unsure`. With `explain`, each answer has an `explanation`.
         """
         decoder = self.decoder if threshold is None else self.decoder.at(threshold)
         if not isinstance(text, str):
             texts = _listed(text, "Text")
             if aspect is None and self.info.aspect_length:
-                return Predictions(self.predict(each, threshold=threshold) for each in texts)
-            return self._predict_many(texts, aspect, decoder)
-        if aspect is None and not self.info.aspect_length:
+                return Predictions(self.predict(each, threshold=threshold, explain=explain) for each in texts)
+            return self._predict_many(texts, aspect, decoder, explain)
+        if aspect is None and not self.info.aspect_length and not explain:
             return Prediction(text, decoder, self._score_text(text).tolist())
-        if isinstance(aspect, str):
-            return self._predict_many([text], aspect, decoder)[0]
+        if isinstance(aspect, str) or (aspect is None and not self.info.aspect_length):
+            return self._predict_many([text], aspect, decoder, explain)[0]
         aspects = self.default_aspects() if aspect is None else list(aspect)
-        return self._predict_many([text] * len(aspects), aspects, decoder)
+        return self._predict_many([text] * len(aspects), aspects, decoder, explain)
+
+    def influences(self, text: str, aspect: str | None = None) -> list[Influence]:
+        """The words that pushed toward the top label or against it, strongest first."""
+
+        def score(texts: list[str]) -> np.ndarray:
+            return self.probabilities(texts, None if aspect is None else [aspect] * len(texts))
+
+        return influences(score, self.decoder, text, aspect, self._width)
 
     def probabilities(
         self, texts: Sequence[str], aspects: Sequence[str] | None = None
@@ -153,11 +164,13 @@ class Classifier:
             " another tool or a newer tfsent. Make it again with `tfsent convert`."
         )
 
-    def _predict_many(self, texts: list[str], aspect: Any, decoder: Decoder) -> Predictions[Prediction]:
+    def _predict_many(self, texts: list[str], aspect: Any, decoder: Decoder, explain: bool) -> Predictions[Prediction]:
         aspects = [aspect] * len(texts) if isinstance(aspect, str) else aspect
         aspects = None if aspects is None else list(aspects)
         rows = self.probabilities(texts, aspects).tolist()
-        return Predictions(map(Prediction, texts, repeat(decoder), rows, aspects or repeat(None)))
+        asked = aspects or repeat(None)
+        reasons = map(self.influences, texts, asked) if explain else repeat(None)
+        return Predictions(map(Prediction, texts, repeat(decoder), rows, asked, reasons))
 
     def _take_engine(self) -> Engine:
         try:

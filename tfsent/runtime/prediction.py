@@ -1,9 +1,11 @@
 """Answers, and how they show in a notebook."""
 
+from dataclasses import asdict
 from html import escape
 from typing import Any
 
 from tfsent.runtime.decoding import Decoder
+from tfsent.runtime.influence import Influence, summary
 
 
 def as_cell(answer: str | list[str]) -> str:
@@ -14,13 +16,14 @@ class Prediction:
     """One answer. `scores` maps each label to its probability."""
 
     # Bulk scoring makes millions of these, so the scores are only decoded when asked for.
-    __slots__ = ("_decoder", "_probabilities", "aspect", "text")
+    __slots__ = ("_decoder", "_probabilities", "aspect", "explanation", "text")
 
     def __init__(
-        self, text: str, decoder: Decoder, probabilities: list[float], aspect: str | None = None
+        self, text: str, decoder: Decoder, probabilities: list[float], aspect: str | None = None, explanation: list[Influence] | None = None
     ) -> None:
         self.text = text
         self.aspect = aspect
+        self.explanation = explanation
         self._decoder = decoder
         self._probabilities = probabilities
 
@@ -42,7 +45,10 @@ class Prediction:
     def as_dict(self) -> dict[str, Any]:
         aspect = {} if self.aspect is None else {"aspect": self.aspect}
         answer = {self._decoder.key: self._decoder.answer(self._probabilities)}
-        return {"text": self.text, **aspect, **answer, "scores": self.scores}
+        fields = {"text": self.text, **aspect, **answer, "scores": self.scores}
+        if self.explanation is not None:
+            fields["explanation"] = list(map(asdict, self.explanation))
+        return fields
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Prediction) and self.as_dict() == other.as_dict()
@@ -68,6 +74,8 @@ class Predictions[T](list[T]):
             for one in answer if isinstance(answer, list) else [answer]:
                 fields = one.as_dict()
                 scores = {label: f"{score:.3f}" for label, score in fields.pop("scores").items()}
+                if one.explanation is not None:
+                    fields["explanation"] = summary(one.explanation)
                 rows.append([*fields.items(), *scores.items()])
         head = "".join(f"<th>{escape(name)}</th>" for name, _ in (rows[0] if rows else []))
         body = "".join(

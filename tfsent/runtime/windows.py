@@ -13,16 +13,18 @@ type Scorer = Callable[[Sequence[str], Sequence[str] | None], np.ndarray]
 
 
 def cut(text: str, aspect: str | None = None, width: int = WINDOW) -> list[str]:
-    """Evenly spread, overlapping windows, or the one around an aspect that the text holds."""
+    return [text[start : start + width] for start in cut_at(text, aspect, width)]
+
+
+def cut_at(text: str, aspect: str | None, width: int) -> list[int]:
+    """Where evenly spread, overlapping windows start, or the one around an aspect in the text."""
     spare = len(text) - width
     if spare <= 0:
-        return [text]
+        return [0]
     if aspect and (found := text.find(aspect)) >= 0:
-        starts = [min(max(found + len(aspect) // 2 - width // 2, 0), spare)]
-    else:
-        count = -(-(len(text) - OVERLAP) // (width - OVERLAP))
-        starts = [index * spare // (count - 1) for index in range(count)]
-    return [text[start : start + width] for start in starts]
+        return [min(max(found + len(aspect) // 2 - width // 2, 0), spare)]
+    count = -(-(len(text) - OVERLAP) // (width - OVERLAP))
+    return [index * spare // (count - 1) for index in range(count)]
 
 
 def halve(text: str, aspect: str) -> list[str]:

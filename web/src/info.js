@@ -9,6 +9,7 @@ import { Tensor } from "@litertjs/core";
  * @property {number[]} lengths The N of each text_N signature, rising.
  * @property {number} aspect_length
  * @property {string[]} categories
+ * @property {number} [least_verdict]
  * @property {number[]} thresholds One for each label of a multi-label model.
  */
 

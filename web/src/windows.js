@@ -1,4 +1,4 @@
-// How long text is read. The same rule as tfsent/runtime/windows.py.
+// How long text is read. The same rule as tfsent/runtime/{windows,decoding}.py.
 
 import { top } from "./prediction.js";
 
@@ -29,10 +29,15 @@ export function cut(text, aspect, longest) {
  * Averages the windows that give a verdict, each weighted by the odds of its top label.
  * @param {number[][]} windows
  * @param {string[]} labels
+ * @param {number} leastVerdict What a window needs to overrule a majority of neutral ones.
  */
-export function combine(windows, labels) {
-  const verdicts = windows.filter((scores) => !NO_VERDICT.includes(labels[top(scores)]));
-  const voters = verdicts.length ? verdicts : windows;
+export function combine(windows, labels, leastVerdict) {
+  const silent = windows.filter((scores) => NO_VERDICT.includes(labels[top(scores)]));
+  const least = 2 * silent.length > windows.length ? leastVerdict : 0;
+  const verdicts = windows.filter(
+    (scores) => !NO_VERDICT.includes(labels[top(scores)]) && Math.max(...scores) >= least,
+  );
+  const voters = verdicts.length ? verdicts : silent;
   const odds = voters.map((scores) => Math.max(...scores)).map((p) => p / (1 - p + 1e-6));
   const total = odds.reduce((sum, each) => sum + each);
   return labels.map((_, i) => voters.reduce((sum, x, k) => sum + (x[i] * odds[k]) / total, 0));

@@ -21,6 +21,7 @@ final class ModelInfo {
   /** The N of each text_N signature, rising. */
   final int[] lengths;
   final int aspectLength;
+  final double leastVerdict;
   /** One for each label, or null unless the model is multi-label. */
   final double[] thresholds;
 
@@ -40,6 +41,7 @@ final class ModelInfo {
     labels = strings(info.getJSONArray("labels"));
     categories = strings(info.getJSONArray("categories"));
     aspectLength = info.getInt("aspect_length");
+    leastVerdict = info.optDouble("least_verdict", 0);
     lengths = new int[info.getJSONArray("lengths").length()];
     for (int i = 0; i < lengths.length; i++) {
       lengths[i] = info.getJSONArray("lengths").getInt(i);

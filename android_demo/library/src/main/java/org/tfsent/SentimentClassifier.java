@@ -163,7 +163,9 @@ public final class SentimentClassifier implements Closeable {
     for (int start : Windows.starts(text, aspect, width)) {
       windows.add(score(Arrays.copyOfRange(text, start, start + width), aspect));
     }
-    return info.isMultiLabel() ? Windows.maxima(windows) : Windows.combine(windows, info.labels);
+    return info.isMultiLabel()
+        ? Windows.maxima(windows)
+        : Windows.combine(windows, info.labels, info.leastVerdict);
   }
 
   /** Prepared on first use, so that the first answer waits for no other length. */

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** How long text is read. The same rule as tfsent/runtime/windows.py. */
+/** How long text is read. The same rule as tfsent/runtime/{windows,decoding}.py. */
 final class Windows {
   private static final int OVERLAP = 32;
   private static final List<String> NO_VERDICT = Arrays.asList("neutral", "not mentioned");
@@ -32,16 +32,23 @@ final class Windows {
   }
 
   /** Averages the windows that give a verdict, each weighted by the odds of its top label. */
-  static float[] combine(List<float[]> windows, List<String> labels) {
-    List<float[]> voters = new ArrayList<>();
+  static float[] combine(List<float[]> windows, List<String> labels, double leastVerdict) {
+    List<float[]> verdicts = new ArrayList<>();
+    List<float[]> firm = new ArrayList<>();
+    List<float[]> silent = new ArrayList<>();
     for (float[] window : windows) {
-      if (!NO_VERDICT.contains(labels.get(Prediction.top(window)))) {
-        voters.add(window);
+      int top = Prediction.top(window);
+      boolean hasVerdict = !NO_VERDICT.contains(labels.get(top));
+      (hasVerdict ? verdicts : silent).add(window);
+      if (hasVerdict && window[top] >= leastVerdict) {
+        firm.add(window);
       }
     }
+    // In a long neutral text, some window leans one way by chance.
+    List<float[]> voters = verdicts.size() < silent.size() ? firm : verdicts;
     double[] sums = new double[labels.size()];
     double total = 0;
-    for (float[] voter : voters.isEmpty() ? windows : voters) {
+    for (float[] voter : voters.isEmpty() ? silent : voters) {
       double top = voter[Prediction.top(voter)];
       double odds = top / (1 - top + 1e-6);
       total += odds;
