@@ -9,11 +9,11 @@ from tfsent.graph import ops
 from tfsent.graph.builder import ModelBuilder, Tensor, options
 from tfsent.graph.weights import Matrix, Precision, dense, embed
 from tfsent.layers.albert import MASKED
+from tfsent.runs.run import Run
 from tfsent.runtime.contract import ASPECT_LENGTH, WINDOW
 from tfsent.text import roles
 from tfsent.text.aspect_tokenizers import PieceTokenizer, pair_inputs
 from tfsent.text.piece_ops import SLOTS, Pair, read_pair
-from tfsent.runs.run import Run
 
 _DENSE_LAYERS = ("widen", "project", "merge", "expand", "contract", "narrow")
 _LEAN_LENGTHS = [128, WINDOW]

@@ -7,9 +7,9 @@ import numpy as np
 from tfsent.graph import ops
 from tfsent.graph.builder import ModelBuilder
 from tfsent.graph.weights import Precision
+from tfsent.runs.run import Run
 from tfsent.runtime.checksum import sealed
 from tfsent.runtime.contract import ModelInfo
-from tfsent.runs.run import Run
 
 MIN_RUNTIME = "2.14"
 """Found by loading files of every architecture and precision in it."""

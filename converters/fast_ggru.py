@@ -2,20 +2,18 @@
 
 import numpy as np
 
-from tfsent.converters.sentence import SentenceGraph
+from tfsent.converters.linear import LinearGraph
 from tfsent.graph import ops
 from tfsent.graph.builder import Tensor
 from tfsent.graph.weights import convolve, embed
 from tfsent.layers.scan import PHRASE, REACH, SUM_SCALE
+from tfsent.layers.weights import EMBEDDINGS
 from tfsent.reporting.anatomy import STAGE_PREFIX
-from tfsent.runtime.contract import WINDOW
-from tfsent.text.tokenizer import PairTokenizer
 from tfsent.text.unit_ops import Layout, Units
 
 
-class FastGgruGraph(SentenceGraph):
-    lengths = [16, 24, 40, 64, 96, 144, 256, WINDOW]
-    batches = {24: 16, 48: 16, 96: 8}
+class FastGgruGraph(LinearGraph):
+    has_gates = True
 
     def logits(self, codepoints: Tensor, layout: Layout) -> Tensor:
         graph = codepoints.graph
@@ -33,7 +31,8 @@ class FastGgruGraph(SentenceGraph):
         features = self.dense(ops.concat([*peaks, gated, final], axis=2), "hidden", relu=True)
         if self.recipe.fades:
             known = ops.minimum(self.dense(features, "readable", 1, relu=True), known)
-        return self.classify(features, known)
+        linear = self.linear_sums(units.ids, words, layout) if self.recipe.linear else None
+        return self.classify(features, known, linear)
 
     def gates(self, codepoints: Tensor, layout: Layout) -> Tensor:
         """The share of the phrase around each unit that is let through."""
@@ -46,8 +45,7 @@ class FastGgruGraph(SentenceGraph):
         return ops.gather(ops.pad(shares, 1, 0), units.slots)
 
     def _read(self, codepoints: Tensor, layout: Layout) -> tuple[Units, Tensor]:
-        assert isinstance(reader := self.run.encoder, PairTokenizer)
-        return reader.read(codepoints, layout, spare=PHRASE + max(self.recipe.widths) - 2)
+        return self.read(codepoints, layout, spare=PHRASE + max(self.recipe.widths) - 2)
 
     def _phrases(self, units: Units, words: Tensor, layout: Layout) -> Tensor:
         """[rows, 1, positions, filters]."""
@@ -55,7 +53,7 @@ class FastGgruGraph(SentenceGraph):
             ops.transpose(ops.reshape(ids, -1, 1, layout.rows), 2, 1, 0) if layout.rows > 1 else ids
             for ids in (units.ids, words)
         )
-        first, second = (embed(self.table, ids) for ids in by_text)
+        first, second = (embed(self.tables[EMBEDDINGS], ids) for ids in by_text)
         vectors = ops.reshape(first + second, layout.rows, 1, -1, self.recipe.embedding)
         return self._convolve(vectors, "phrases")
 

@@ -6,12 +6,12 @@ from tfsent.converters.atae import AtaeHead, has_role, mean_of
 from tfsent.graph import ops
 from tfsent.graph.builder import ModelBuilder, Tensor
 from tfsent.graph.weights import Matrix, Precision, embed
+from tfsent.layers.weights import EMBEDDINGS
+from tfsent.runs.run import Run
 from tfsent.runtime.contract import ASPECT_LENGTH, WINDOW
 from tfsent.text import roles
-from tfsent.text.mention_ops import Tokens, read_with_aspect
 from tfsent.text.aspect_tokenizers import MentionTokenizer, pair_inputs
-from tfsent.runs.run import Run
-from tfsent.layers.weights import EMBEDDINGS
+from tfsent.text.mention_ops import Tokens, read_with_aspect
 
 _LENGTHS = [32, 128, WINDOW]
 

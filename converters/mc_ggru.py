@@ -7,6 +7,7 @@ from tfsent.converters.sentence import SentenceGraph
 from tfsent.graph import ops
 from tfsent.graph.builder import Tensor
 from tfsent.graph.weights import Precision, convolve, dense, embed
+from tfsent.layers.weights import EMBEDDINGS
 from tfsent.reporting.anatomy import STAGE_PREFIX
 from tfsent.runs.run import Run
 from tfsent.runtime.contract import WINDOW
@@ -58,7 +59,7 @@ class McGgruGraph(SentenceGraph):
         is_word = ops.reshape(ops.minimum(words, 1), *grid)
         counts = ops.maximum(ops.reduce("SUM", is_word, axis=0, keep=alone), 1)
         steps = counts if alone else ops.reduce("REDUCE_MAX", counts, 0, keep=True)
-        embedded = embed(self.table, words)
+        embedded = embed(self.tables[EMBEDDINGS], words)
         states = run_gru(self.gru, self.gru.project(embedded), steps, layout)
 
         last = (counts if alone else counts * layout.rows) + np.arange(-layout.rows, 0)
@@ -76,7 +77,7 @@ class McGgruGraph(SentenceGraph):
         by_text = ops.transpose(ops.reshape(units, -1, 1, layout.rows), 2, 1, 0)
         if (beyond := max(self.recipe.widths) - LONGEST_WORD) > 0:
             by_text = ops.pad(by_text, 0, beyond, axis=2)
-        embedded = embed(self.table, by_text)
+        embedded = embed(self.tables[EMBEDDINGS], by_text)
         is_unit = ops.cast(ops.minimum(ops.take(by_text, 0, layout.length, axis=2), 1), np.float32)
         mask, peaks = ops.reshape(is_unit, *is_unit.shape, 1), []
         for width in self.recipe.widths:

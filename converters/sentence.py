@@ -8,7 +8,7 @@ import numpy as np
 from tfsent.graph import ops
 from tfsent.graph.builder import ModelBuilder, Tensor
 from tfsent.graph.weights import Matrix, Precision, dense
-from tfsent.layers.weights import EMBEDDINGS
+from tfsent.layers.weights import EMBEDDINGS, LINEAR, LINEAR_BIAS
 from tfsent.runs.run import Run
 from tfsent.runtime.contract import WINDOW
 from tfsent.text.lexicon import PADDING
@@ -30,16 +30,20 @@ class SentenceGraph(ABC):
             for name, each in run.weights.items()
             if name.endswith("/kernel")
         }
-        self.table = Matrix.store("embedding", run.weights[EMBEDDINGS], precision)
-        self.table.values[PADDING] = 0  # Stands in for Keras's masks.
+        self.tables = {
+            name: Matrix.store(name.split("/")[0], run.weights[name], precision)
+            for name in run.weights.keys() & {EMBEDDINGS, LINEAR}
+        }
+        for table in self.tables.values():
+            table.values[PADDING] = 0  # Stands in for Keras's masks.
 
     @abstractmethod
     def logits(self, codepoints: Tensor, layout: Layout) -> Tensor:
         """[rows, labels], from code points in order of position."""
 
-    @abstractmethod
     def gates(self, codepoints: Tensor, layout: Layout) -> Tensor:
         """How far the global gate opens, at each code point of one text."""
+        raise NotImplementedError
 
     def add_signatures(self, model: ModelBuilder, lean: bool) -> dict[str, Any]:
         lengths, batches = (_LEAN_LENGTHS, {}) if lean else (self.lengths, self.batches)
@@ -64,10 +68,11 @@ class SentenceGraph(ABC):
         highest = ops.reduce("REDUCE_MAX", grid, axis=0, keep=layout.rows == 1)
         return ops.cast(ops.greater(highest, first_content - 1), np.float32)
 
-    def classify(self, features: Tensor, share: Tensor) -> Tensor:
+    def classify(self, features: Tensor, share: Tensor, linear: Tensor | None = None) -> Tensor:
         """The classifier and the `Abstain` layer. A select would split XNNPACK's part in two."""
         unread = self.run.unread_logits
-        return self.dense(features, "classifier", -unread) * share + unread
+        logits = self.dense(features, "classifier", self.weights.get(LINEAR_BIAS, 0) - unread)
+        return (logits if linear is None else logits + linear) * share + unread
 
     def _add_classifier(self, model: ModelBuilder, name: str, layout: Layout) -> None:
         graph = model.signature(name)

@@ -7,7 +7,7 @@ import torch
 import transformers
 
 from tfsent.console import progress
-from tfsent.families.fast_ggru.general import GENERAL_START, GeneralStart
+from tfsent.families.general import GENERAL_START, GeneralStart
 from tfsent.text.folding import is_han
 from tfsent.text.learning import segmenter
 from tfsent.text.lexicon import fold
@@ -43,7 +43,9 @@ def english() -> list[str]:
 @torch.no_grad()
 def encoded(entries: Sequence[str], name: str) -> np.ndarray:
     tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-    model = transformers.AutoModel.from_pretrained(name, dtype=torch.bfloat16, attn_implementation="eager")
+    model = transformers.AutoModel.from_pretrained(
+        name, dtype=torch.bfloat16, attn_implementation="eager"
+    )
     tokens = tokenizer(list(entries))["input_ids"]
     lengths = np.array(list(map(len, tokens)))
     alike = (np.flatnonzero(lengths == length) for length in np.unique(lengths))

@@ -38,7 +38,10 @@ _HOMES = {
     "ReadOptions": "data",
     "load": "runtime.classifier",
     "load_run": "families.registry",
-    **{verb: f"api.{verb}" for verb in ("convert", "evaluate", "inspect", "profile", "train", "verify")},
+    **{
+        verb: f"api.{verb}"
+        for verb in ("convert", "evaluate", "inspect", "profile", "train", "verify")
+    },
 }
 
 

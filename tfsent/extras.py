@@ -5,13 +5,23 @@ from importlib.util import find_spec
 
 from tfsent.errors import TfsentError
 
-_TRAINING = ("tensorflow", "tf_keras", "tensorflow_model_optimization", "jieba", "opencc", "filelock", "sklearn")
+_TRAINING = (
+    "tensorflow",
+    "tf_keras",
+    "tensorflow_model_optimization",
+    "jieba",
+    "opencc",
+    "filelock",
+    "scipy",
+)
 _INSTALL = 'In the tfsent folder, run: pip install ".[train]"'
 
 
 def require_training(what: str) -> None:
     if missing := [name for name in _TRAINING if find_spec(name) is None]:
-        raise TfsentError(f"{what} needs {missing[0]}, which the light install leaves out. {_INSTALL}")
+        raise TfsentError(
+            f"{what} needs {missing[0]}, which the light install leaves out. {_INSTALL}"
+        )
 
 
 def broken_training(error: Exception) -> TfsentError:

@@ -15,12 +15,12 @@ import numpy as np
 import tfsent
 from scripts.bundled.generate import generate
 from tfsent.data import Dataset, concatenate, read_dataset, read_texts
+from tfsent.runs.folder import BUNDLED_RUN, save_run
+from tfsent.runs.run import Run
 from tfsent.runtime.classifier import BUNDLED_MODEL
 from tfsent.runtime.contract import NEGATIVE, NEUTRAL, POSITIVE, SENTIMENTS
 from tfsent.text.lexicon import fold
 from tfsent.training.calibration import best_temperature, with_temperature
-from tfsent.runs.run import Run
-from tfsent.runs.folder import BUNDLED_RUN, save_run
 
 EPOCHS = 14
 VECTORS = "google-bert/bert-base-chinese"

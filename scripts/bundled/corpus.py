@@ -92,7 +92,9 @@ class Corpus:
             for verdict in verdicts & {SENTIMENTS[NEGATIVE], SENTIMENTS[POSITIVE]}
             if len(verdicts) == 1
         ]
-        whole = {path.parent.name: _labelled(path) for path in paths} | {"opinions": _labelled(agreed)}
+        whole = {path.parent.name: _labelled(path) for path in paths} | {
+            "opinions": _labelled(agreed)
+        }
         return {name: self.unseen(each) for name, each in whole.items()}
 
     @cached_property

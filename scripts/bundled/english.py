@@ -58,8 +58,12 @@ def _teacher(corpus: Corpus, path: Path) -> Any:
     rng = np.random.default_rng(0)
     real = concatenate([_sample(source, rng) for source in corpus.sources.values()])
     neutral = real.take(np.flatnonzero(real.classes == NEUTRAL))
-    sure = concatenate([real.take(np.flatnonzero(real.classes != NEUTRAL)), _sample(corpus.generated, rng)])
-    first, second = map(sure.take, np.split(rng.permutation(len(sure)), [int(len(sure) * _FIRST_SHARE)]))
+    sure = concatenate(
+        [real.take(np.flatnonzero(real.classes != NEUTRAL)), _sample(corpus.generated, rng)]
+    )
+    first, second = map(
+        sure.take, np.split(rng.permutation(len(sure)), [int(len(sure) * _FIRST_SHARE)])
+    )
     teacher.fit(first, 1, _LEARNING_RATE)
     verdicts = teacher.probabilities(neutral.texts)
     lean = verdicts[:, [NEGATIVE, POSITIVE]].max(axis=1)

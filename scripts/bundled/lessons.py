@@ -72,7 +72,9 @@ class Lessons:
         corpus, generated = self.corpus, self._generated_sample
         teacher = Teacher(corpus.language.teacher, len(SENTIMENTS), BATCH, seed=0)
         is_neutral = corpus.labelled.classes == NEUTRAL
-        polar, neutral = (corpus.labelled.take(np.flatnonzero(x)) for x in (~is_neutral, is_neutral))
+        polar, neutral = (
+            corpus.labelled.take(np.flatnonzero(x)) for x in (~is_neutral, is_neutral)
+        )
         teacher.fit(concatenate([polar, generated]), 1, LEARNING_RATE)
         verdicts = teacher.probabilities(neutral.texts)
         lean = verdicts[:, [NEGATIVE, POSITIVE]].max(axis=1)

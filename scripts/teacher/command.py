@@ -8,8 +8,8 @@ import typer
 
 from tfsent.data import Dataset, ReadOptions, open_writer, parse_labels, read_dataset, read_texts
 from tfsent.errors import TfsentError
-from tfsent.tasks.metrics import score, true_columns
 from tfsent.files import refuse_to_overwrite
+from tfsent.tasks.metrics import score, true_columns
 
 from .texts import identities, texts_to_label
 

@@ -96,9 +96,7 @@ class EnglishEdits:
         """One to three words for others that occur between the same neighbours."""
         parts = _WORD.split(span)
         words = ["", *map(str.lower, parts[1::2]), ""]
-        places = [
-            at for at in range(len(words) - 2) if (words[at], words[at + 2]) in self.between
-        ]
+        places = [at for at in range(len(words) - 2) if (words[at], words[at + 2]) in self.between]
         if not places:
             return None
         # Long words carry more of the verdict than "the" and "of".

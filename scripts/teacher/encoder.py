@@ -93,7 +93,9 @@ class Teacher:
                 parts, done = [], 0
                 while done < len(order):
                     count = at_once // _rounded(len(tokens[order[done]]))
-                    parts.append(self._logits(model, [tokens[row] for row in order[done : done + count]]))
+                    parts.append(
+                        self._logits(model, [tokens[row] for row in order[done : done + count]])
+                    )
                     done += count
                 result[first + order] = torch.cat(parts).softmax(dim=1).cpu().numpy()
                 advance()
@@ -124,7 +126,10 @@ class Teacher:
 
     def _logits(self, model: torch.nn.Module, tokens: list[list[int]]) -> torch.Tensor:
         lengths = np.array(list(map(len, tokens)))
-        mask = np.arange(min(_rounded(lengths.max()), self.tokenizer.model_max_length)) < lengths[:, None]
+        mask = (
+            np.arange(min(_rounded(lengths.max()), self.tokenizer.model_max_length))
+            < lengths[:, None]
+        )
         ids = np.full(mask.shape, self.tokenizer.pad_token_id or 0)
         ids[mask] = [token for row in tokens for token in row]
         inputs = (torch.from_numpy(each).to(self.device) for each in (ids, mask.astype(np.int64)))

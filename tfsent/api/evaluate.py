@@ -45,7 +45,9 @@ def evaluate(
     evaluation = task.evaluate(dataset, model.decoder, probabilities)
     if report is not None:
         file = _as_file(model)
-        write_report(report, names, evaluation, dataset, file.decoder, probabilities, file.influences)
+        write_report(
+            report, names, evaluation, dataset, file.decoder, probabilities, file.influences
+        )
     return evaluation
 
 

@@ -69,7 +69,10 @@ def _describe_run(run: Run) -> Description:
         "Labels, in order": ", ".join(run.labels),
         "Parameters": f"{run.parameters:,}",
         "Sparsity": f"{run.sparsity:.0%}",
-        **{f"Dev {run.task.figure}, {k}": f"{v:.1%}" for k, v in run.metrics.get("stages", {}).items()},
+        **{
+            f"Dev {run.task.figure}, {k}": f"{v:.1%}"
+            for k, v in run.metrics.get("stages", {}).items()
+        },
         **_dev_facts(run.metrics),
         "Dev texts stored": f"{len(run.dev or ()):,}",
     }

@@ -9,11 +9,11 @@ from typing import Any
 import psutil
 
 from tfsent.data import Data, ReadOptions, read_texts
+from tfsent.files import PathLike
 from tfsent.reporting.anatomy import stages
 from tfsent.reporting.descriptions import html_table, size_text
 from tfsent.reporting.labelled import read_cases
 from tfsent.reporting.latency import Latency, as_cases, measure
-from tfsent.files import PathLike
 from tfsent.runtime.classifier import BUNDLED_MODEL, Classifier, load
 from tfsent.runtime.engine import Engine, pack_one
 

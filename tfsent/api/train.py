@@ -85,7 +85,11 @@ def train(
 
 
 def _train(
-    examples: Dataset, dev: Dataset, options: TrainOptions, folder: Path | None, sources: tuple[str, ...]
+    examples: Dataset,
+    dev: Dataset,
+    options: TrainOptions,
+    folder: Path | None,
+    sources: tuple[str, ...],
 ) -> Run:
     family, recipe = choose(examples, options)
 
@@ -97,8 +101,9 @@ def _train(
         saves = folder is not None and is_chief()
         with training_in(folder) if folder and saves else nullcontext():
             method = continued if options.base else family.train
-            run = calibrated(method(recipe, examples, dev, options, folder), dev)
+            run = method(recipe, examples, dev, options, folder)
             dev = run.dev or dev
+            run = run if "macro_f1" in run.metrics else calibrated(run, dev)
             sample = np.random.default_rng(options.seed).permutation(len(dev))[:_PARITY_SAMPLE]
             run = replace(
                 run,
@@ -147,7 +152,9 @@ def _read(
         # A text can take the only example of a rare category with it.
         if examples.aspect_kind == "category":
             rare = unknown_categories(_categories(examples, base), held_out.aspects)
-            held_out = held_out.take([n for n, x in enumerate(held_out.aspects or ()) if x not in rare])
+            held_out = held_out.take(
+                [n for n, x in enumerate(held_out.aspects or ()) if x not in rare]
+            )
     elif (held_out.aspects is None) != (examples.aspects is None):
         raise TfsentError("Only one of the training and dev data has aspects. Give like files.")
     check_categories(_categories(examples, base), held_out.aspects)

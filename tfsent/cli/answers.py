@@ -56,7 +56,14 @@ def open_source(
 class Answers:
     """Every row with the model's answer; a row per aspect if aspects are asked for."""
 
-    def __init__(self, model: Classifier, source: Source, aspects: list[str] | None, threshold: float | None, explain: bool) -> None:
+    def __init__(
+        self,
+        model: Classifier,
+        source: Source,
+        aspects: list[str] | None,
+        threshold: float | None,
+        explain: bool,
+    ) -> None:
         if not aspects and source.aspect_index is None and model.info.aspect_length:
             aspects = model.default_aspects()
         if aspects:
@@ -147,7 +154,9 @@ class Answers:
         scores = model.probabilities(columns[text], aspects)
         self.unread += int(model.unread(scores).sum())
         reasons = map(model.influences, columns[text], aspects or repeat(None))
-        return _Chunk(columns, self._decoder.answers(scores), scores, list(reasons) if self._explain else None)
+        return _Chunk(
+            columns, self._decoder.answers(scores), scores, list(reasons) if self._explain else None
+        )
 
 
 def _summaries(chunk: _Chunk) -> list[list[str]]:

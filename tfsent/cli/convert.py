@@ -22,5 +22,7 @@ def convert(
     as_json: Json = False,
 ) -> None:
     """Write a run as one .tflite, if that file answers as Keras does."""
-    result = tfsent.convert(run, output, int8=int8, float16=float16, max_size=max_size, language=language)
+    result = tfsent.convert(
+        run, output, int8=int8, float16=float16, max_size=max_size, language=language
+    )
     show(result.as_dict(), result.facts(), as_json)

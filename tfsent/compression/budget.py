@@ -46,7 +46,11 @@ def fit_budget(
             f" shrink. Raise --max-size{advice}."
         )
     ranked = by_usefulness(run)
-    trimmed = [_trimmed(each, ranked, export, budget) for each in [marked, *narrower] if each]
+    trimmed = [
+        _trimmed(each, ranked, export, budget)
+        for each in dict.fromkeys([marked, *narrower])
+        if each
+    ]
     if not (fitting := [small for small, size in trimmed if size <= budget]):
         floor = min(size for _, size in trimmed) + 1000
         raise TfsentError(

@@ -27,7 +27,9 @@ def with_language(run: Run, language: str) -> Run:
     if not any(map(LANGUAGES[language].search, kept.units)):
         raise TfsentError(f"This model knows no word of --language {language}. Leave it out.")
     dev = run.dev
-    if dev and (rows := [row for row, text in enumerate(dev.texts) if in_languages([text], {language})]):
+    if dev and (
+        rows := [row for row, text in enumerate(dev.texts) if in_languages([text], {language})]
+    ):
         dev = dev.take(rows)
     return replace(run.with_lexicon(kept), recipe=run.recipe.but(language=language), dev=dev)
 
@@ -61,7 +63,9 @@ def by_usefulness(run: Run) -> list[str]:
 def embedding_axes(run: Run, readers: Sequence[str], size: int) -> tuple[np.ndarray, np.ndarray]:
     """Maps to `size` columns and back, that best keep what the kernels `readers` make of a row."""
     table = run.weights[EMBEDDINGS].astype(np.float64)
-    kernels = (np.moveaxis(run.weights[name], -2, 0).reshape(table.shape[1], -1) for name in readers)
+    kernels = (
+        np.moveaxis(run.weights[name], -2, 0).reshape(table.shape[1], -1) for name in readers
+    )
     reading = np.concatenate(list(kernels), axis=1).astype(np.float64)
     weighted = table * _frequencies(run.lexicon)[:, None] ** 0.25
     made = reading.T @ (weighted.T @ weighted) @ reading

@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from tfsent.data import Dataset
-from tfsent.text.learning import segmenter
 from tfsent.runs.run import Run
+from tfsent.text.learning import segmenter
 
 _BOUNDARY = re.compile(r"[，,。；;！!？?\n]")
 _REPLACED_SHARE = _CROPPED_SHARE = 0.3

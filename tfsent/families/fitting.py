@@ -16,7 +16,9 @@ LEAST_STEPS, _MOST_EPOCHS = 150, 30
 
 def sized_for(recipe: Recipe, train: Dataset, options: TrainOptions) -> Recipe:
     """Small sets need more updates than full batches give; large ones train faster in big ones."""
-    recipe = recipe.but(batch_size=32 if len(train) < 3000 else 512 if len(train) > 100_000 else None)
+    recipe = recipe.but(
+        batch_size=32 if len(train) < 3000 else 512 if len(train) > 100_000 else None
+    )
     enough = min(_MOST_EPOCHS, LEAST_STEPS * recipe.batch_size // len(train))
     return options.applied_to(recipe.but(epochs=max(recipe.epochs, enough)))
 

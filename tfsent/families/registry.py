@@ -4,17 +4,18 @@ from pathlib import Path
 
 from tfsent.data import Dataset
 from tfsent.errors import TfsentError
-from tfsent.families import albert_bigru, fast_ggru, light_bigru, mc_ggru
+from tfsent.families import albert_bigru, fast_ggru, light_bigru, linear, mc_ggru
 from tfsent.files import PathLike
 from tfsent.runs.family import Family
 from tfsent.runs.folder import BUNDLED_RUN, read_run
 from tfsent.runs.recipe import Recipe, require
 from tfsent.runs.run import Run
 from tfsent.tasks import task_for
-from tfsent.training.options import FAMILY_OPTIONS, TrainOptions
+from tfsent.training.options import FAMILY_OPTIONS, FIT_OPTIONS, TrainOptions
 
 FAMILIES: dict[str, Family] = {
-    module.FAMILY.name: module.FAMILY for module in (fast_ggru, mc_ggru, light_bigru, albert_bigru)
+    module.FAMILY.name: module.FAMILY
+    for module in (linear, fast_ggru, mc_ggru, light_bigru, albert_bigru)
 }
 """In order of preference."""
 
@@ -28,7 +29,9 @@ def choose(data: Dataset, options: TrainOptions) -> tuple[Family, Recipe]:
     """The family and preset asked for if they suit the data, or else the default for such data."""
     task, arch = task_for(data), options.arch
     if base := options.base:
-        options.refuse(["arch", "preset", *FAMILY_OPTIONS], "--base, which has settled it")
+        free = base.family.own_options(base.recipe) & set(FIT_OPTIONS)
+        settled = (name for name in ("arch", "preset", *FAMILY_OPTIONS) if name not in free)
+        options.refuse(settled, "the run that --base names")
         if base.task is not task:
             raise TfsentError(
                 f"The task of --base is {base.task.name}, and that of the data {task.name}."

@@ -1,18 +1,54 @@
 """A model with a lexicon, before training: from nothing, or from one that is trained."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from tfsent.console import say
+from tfsent.data import Dataset
+from tfsent.families.general import general_start
 from tfsent.families.vectors import fill_from_vectors, starting_embeddings
-from tfsent.layers.weights import EMBEDDINGS, LINEAR, Weights
+from tfsent.layers.weights import EMBEDDINGS, LINEAR, LINEAR_BIAS, Weights
 from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
+from tfsent.text.languages import in_languages, languages_of
+from tfsent.text.learning import learn_pairs
 from tfsent.text.lexicon import Lexicon
+from tfsent.text.pairs import MOST_ENTRIES
 
-LEAST_COVERAGE = 0.5
-"""The share of a text's words that a start must know to be of use."""
+NOTHING = Lexicon({}, {}, {})
+_LEAST_NEW = 300
+LARGEST_FILE = 2_000_000
+_BESIDE_TABLES = 235_000
+_KEY_BYTES = 6
+_VARIANT_BYTES = 2
+"""What a unit adds on average for the forms that fold to it."""
+
+
+def pair_lexicon(texts: Sequence[str], recipe: Recipe, start: Lexicon, columns: int) -> Lexicon:
+    """What the texts need, then as much of `start` in their languages as an int8 file can hold."""
+    own = learn_pairs(texts, recipe.most_units, recipe.most_words, public=start.ids, least=1)
+    spare = in_languages(start.ids, languages_of(texts))
+    units, words = start.units | own.units, start.words | own.words
+    counts = own.units | own.words
+    # By count, with a start's entries after any that the texts hold. A word never outranks its units.
+    rank = {
+        entry: (1, -count) for entry, count in (start.units | start.words).items() if entry in spare
+    }
+    rank |= {entry: (0, -count) for entry, count in counts.items()}
+    room = (LARGEST_FILE - _BESIDE_TABLES) // (columns + _KEY_BYTES + _VARIANT_BYTES)
+    kept = set(sorted(rank, key=rank.__getitem__)[: min(room, MOST_ENTRIES)])
+    return Lexicon.of(units, words).keeping(kept)
+
+
+def extended(base: Run, train: Dataset, columns: int) -> Run:
+    """With the labels of `train`, and as many of the entries that it lacks as its file has room for."""
+    old = base.lexicon
+    room = (LARGEST_FILE - _BESIDE_TABLES) // (columns + _KEY_BYTES + _VARIANT_BYTES) - len(old)
+    room = max(_LEAST_NEW, min(room, MOST_ENTRIES - len(old)) // 2)
+    lexicon = learn_pairs(train.texts, room, room, old, general_start().rows)
+    return with_labels(base.with_lexicon(lexicon), train.labels)
 
 
 def fresh_embeddings(lexicon: Lexicon, recipe: Recipe, vectors: str | None) -> Weights:
@@ -26,5 +62,7 @@ def fresh_embeddings(lexicon: Lexicon, recipe: Recipe, vectors: str | None) -> W
 def with_labels(run: Run, labels: tuple[str, ...]) -> Run:
     """The run with a classifier for `labels`: as it was for those it knew, and zero for others."""
     known = np.array([[old == new for new in labels] for old in run.labels], np.float32)
-    names = run.weights.keys() & {"classifier/kernel", "classifier/bias", LINEAR}
-    return replace(run, labels=labels, weights=run.weights | {n: run.weights[n] @ known for n in names})
+    names = run.weights.keys() & {"classifier/kernel", "classifier/bias", LINEAR, LINEAR_BIAS}
+    return replace(
+        run, labels=labels, weights=run.weights | {n: run.weights[n] @ known for n in names}
+    )

@@ -22,6 +22,11 @@ class Inputs:
     def __len__(self) -> int:
         return len(self.lengths)
 
+    def flat(self, name: str) -> tuple[np.ndarray, np.ndarray]:
+        """Every row's ids, end to end, and how many each has."""
+        flat, _, lengths = self._columns[name]
+        return flat[:-1], lengths
+
     def padded(self, rows: np.ndarray) -> dict[str, np.ndarray]:
         batch = {}
         for name, (flat, starts, lengths) in self._columns.items():

@@ -20,7 +20,9 @@ def scorer(model: Any, head: Head) -> Callable[[Inputs], np.ndarray]:
     return outputs_of(model, head.probabilities)
 
 
-def outputs_of(model: Any, then: Callable[[Any], Any] = tf.identity) -> Callable[[Inputs], np.ndarray]:
+def outputs_of(
+    model: Any, then: Callable[[Any], Any] = tf.identity
+) -> Callable[[Inputs], np.ndarray]:
     @tf.function(input_signature=[input_specs(model)], autograph=False)
     def answer(batch: dict[str, Any]) -> Any:
         return then(model(batch, training=False))

@@ -7,6 +7,7 @@ import numpy as np
 EMBEDDINGS = "embedding/embeddings"
 LINEAR = "linear/embeddings"
 """The weights with a row for each id of a lexicon."""
+LINEAR_BIAS = "linear_sum/bias"
 
 type Weights = dict[str, np.ndarray]
 """By `layer/weight`, such as `gru/recurrent_kernel`."""

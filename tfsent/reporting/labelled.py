@@ -36,7 +36,9 @@ def read_for_model(
     read = read or ReadOptions()
     if read.multi_label not in (None, task.multi_label):
         flag = "--multi-label" if read.multi_label else "--no-multi-label"
-        raise TfsentError(f"{flag} does not suit this model, whose task is {task.name}. Leave it out.")
+        raise TfsentError(
+            f"{flag} does not suit this model, whose task is {task.name}. Leave it out."
+        )
     # A class that only looks like several labels was let through when the model was trained.
     read = replace(read, multi_label=task.multi_label)
     return read_dataset(data, read, known=label_map, polarity=bundled_polarity)

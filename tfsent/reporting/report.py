@@ -104,7 +104,9 @@ def _reliability(evaluation: Evaluation) -> str:
     return "".join(marks)
 
 
-def _mistakes(dataset: Dataset, decoder: Decoder, probabilities: np.ndarray, explain: Explain) -> str:
+def _mistakes(
+    dataset: Dataset, decoder: Decoder, probabilities: np.ndarray, explain: Explain
+) -> str:
     truth, chosen = true_labels(dataset, decoder.labels), decoder.chosen(probabilities)
     confidence = probabilities.max(axis=1)
     wrong = sorted(np.flatnonzero((chosen != truth).any(axis=1)), key=lambda row: -confidence[row])

@@ -1,7 +1,7 @@
 """What every family of models provides. The families themselves are in `tfsent.families`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
@@ -49,11 +49,20 @@ class Family(ABC):
 
     @abstractmethod
     def own_options(self, recipe: Recipe) -> set[str]:
-        """Of the training options that only some models take, those that this one does."""
+        """Of the training options that only some models take, those that this one does.
+
+        With `base` among them, its `train` goes on from `options.base`. Otherwise that run is
+        simply fine-tuned.
+        """
 
     @abstractmethod
     def train(
-        self, recipe: Recipe, train: Dataset, dev: Dataset, options: "TrainOptions", folder: Path | None
+        self,
+        recipe: Recipe,
+        train: Dataset,
+        dev: Dataset,
+        options: "TrainOptions",
+        folder: Path | None,
     ) -> "Run":
         """From a preset's recipe to a compressed run. `folder` is for checkpoints."""
 
@@ -62,7 +71,7 @@ class Family(ABC):
 
     @abstractmethod
     def build(self, run: "Run") -> Any:
-        """A functional Keras model from zero-padded inputs to logits, ending in `classifier`."""
+        """A functional Keras model from zero-padded inputs to logits."""
 
     @abstractmethod
     def write(

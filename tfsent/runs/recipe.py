@@ -34,6 +34,8 @@ class Recipe:
     qat: bool = True
     qat_epochs: float = 0.3
     seed: int = 0
+    linear: float = 0.0
+    """What the linear path's margins were multiplied by, or 0 if it has none."""
     unread: tuple[str, ...] = ()
     """The labels that it leans to on text that it cannot read. With none, it is unsure."""
     fades: bool = False

@@ -59,7 +59,11 @@ class Run:
 
     @cached_property
     def decoder(self) -> Decoder:
-        return decoder_for(self.labels, self.thresholds or self.task.thresholds(self.labels), self.recipe.least_verdict)
+        return decoder_for(
+            self.labels,
+            self.thresholds or self.task.thresholds(self.labels),
+            self.recipe.least_verdict,
+        )
 
     @property
     def unread_logits(self) -> np.ndarray:
@@ -74,7 +78,9 @@ class Run:
         old, encoder = self.lexicon, self.encoder
         assert isinstance(encoder, Tokenizer)
         rows = np.array([PADDING, UNKNOWN, *(old.ids.get(entry, PADDING) for entry in lexicon.ids)])
-        tables = {name: self.weights[name][rows] for name in self.weights.keys() & {EMBEDDINGS, LINEAR}}
+        tables = {
+            name: self.weights[name][rows] for name in self.weights.keys() & {EMBEDDINGS, LINEAR}
+        }
         for entry in lexicon.ids.keys() - old.ids.keys():
             for name, table in tables.items():
                 table[lexicon.ids[entry]] = encoder.stand_in(entry, self.weights[name])

@@ -25,7 +25,16 @@ from tfsent.runtime.prediction import Prediction, Predictions
 BUNDLED_MODEL = Path(__file__).parents[1] / "bundled" / "model.tflite"
 _CHARACTERS_PER_THREAD = 4000
 _MOST_THREADS = 8
-DAMAGE = (ValueError, RuntimeError, LookupError, TypeError, AttributeError, ArithmeticError, struct.error, MemoryError)
+DAMAGE = (
+    ValueError,
+    RuntimeError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    ArithmeticError,
+    struct.error,
+    MemoryError,
+)
 """What the interpreter, or reading its answers, raises for a damaged file."""
 
 
@@ -62,11 +71,21 @@ class Classifier:
 
     @overload
     def predict(  # type: ignore[overload-overlap]
-        self, text: str, aspect: str | None = None, *, threshold: float | None = None, explain: bool = False
+        self,
+        text: str,
+        aspect: str | None = None,
+        *,
+        threshold: float | None = None,
+        explain: bool = False,
     ) -> Prediction: ...
     @overload
     def predict(
-        self, text: str, aspect: Iterable[str], *, threshold: float | None = None, explain: bool = False
+        self,
+        text: str,
+        aspect: Iterable[str],
+        *,
+        threshold: float | None = None,
+        explain: bool = False,
     ) -> Predictions[Prediction]: ...
     @overload
     def predict(
@@ -95,7 +114,9 @@ class Classifier:
         if not isinstance(text, str):
             texts = _listed(text, "Text")
             if aspect is None and self.info.aspect_length:
-                return Predictions(self.predict(each, threshold=threshold, explain=explain) for each in texts)
+                return Predictions(
+                    self.predict(each, threshold=threshold, explain=explain) for each in texts
+                )
             return self._predict_many(texts, aspect, decoder, explain)
         if aspect is None and not self.info.aspect_length and not explain:
             return Prediction(text, decoder, self._score_text(text).tolist())
@@ -164,7 +185,9 @@ class Classifier:
             " another tool or a newer tfsent. Make it again with `tfsent convert`."
         )
 
-    def _predict_many(self, texts: list[str], aspect: Any, decoder: Decoder, explain: bool) -> Predictions[Prediction]:
+    def _predict_many(
+        self, texts: list[str], aspect: Any, decoder: Decoder, explain: bool
+    ) -> Predictions[Prediction]:
         aspects = [aspect] * len(texts) if isinstance(aspect, str) else aspect
         aspects = None if aspects is None else list(aspects)
         rows = self.probabilities(texts, aspects).tolist()
@@ -221,7 +244,10 @@ class Classifier:
                     packed = pack([texts[row] for row in rows], length, len(rows))
                     scores[rows] = self._run(f"batch_{length}", packed)[0]
 
-        wanted = min(int(sizes.sum()) // _CHARACTERS_PER_THREAD, self.threads or min(os.process_cpu_count() or 1, _MOST_THREADS))
+        wanted = min(
+            int(sizes.sum()) // _CHARACTERS_PER_THREAD,
+            self.threads or min(os.process_cpu_count() or 1, _MOST_THREADS),
+        )
         if wanted <= 1:
             work()
             return scores

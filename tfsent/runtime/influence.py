@@ -29,15 +29,23 @@ class Influence:
 
 
 def influences(
-    score: Callable[[list[str]], np.ndarray], decoder: Decoder, text: str, aspect: str | None, width: int
+    score: Callable[[list[str]], np.ndarray],
+    decoder: Decoder,
+    text: str,
+    aspect: str | None,
+    width: int,
 ) -> list[Influence]:
     """Strongest first. Of a very long text, only the windows that count most are explained."""
     column, starts = int(score([text])[0].argmax()), cut_at(text, aspect, width)
 
     def odds(texts: list[str]) -> np.ndarray:
         scores = score(texts).astype(np.float64)
-        rest = 1 - scores[:, column] if decoder.several else np.delete(scores, column, 1).sum(axis=1)
-        return np.log(scores[:, column] + 1e-30) - np.log(rest + (1e-7 if decoder.several else 1e-30))
+        rest = (
+            1 - scores[:, column] if decoder.several else np.delete(scores, column, 1).sum(axis=1)
+        )
+        return np.log(scores[:, column] + 1e-30) - np.log(
+            rest + (1e-7 if decoder.several else 1e-30)
+        )
 
     wholes = odds([text[start : start + width] for start in starts])
     words = [found.span() for found in _WORD.finditer(text)]
@@ -63,7 +71,12 @@ def _runs(singles: list[Influence]) -> list[Influence]:
         last = runs[-1] if runs else each
         joined, low, high = last.text + each.text, *sorted([last.weight, each.weight], key=abs)
         alike = low * high > 0 and low / high > _LIKE_SHARE
-        if alike and last.end == each.start and len(joined) <= _LONGEST_RUN and _CHARACTER.fullmatch(joined):
+        if (
+            alike
+            and last.end == each.start
+            and len(joined) <= _LONGEST_RUN
+            and _CHARACTER.fullmatch(joined)
+        ):
             runs[-1] = Influence(joined, last.start, each.end, high)
         else:
             runs.append(each)

@@ -19,7 +19,12 @@ class Prediction:
     __slots__ = ("_decoder", "_probabilities", "aspect", "explanation", "text")
 
     def __init__(
-        self, text: str, decoder: Decoder, probabilities: list[float], aspect: str | None = None, explanation: list[Influence] | None = None
+        self,
+        text: str,
+        decoder: Decoder,
+        probabilities: list[float],
+        aspect: str | None = None,
+        explanation: list[Influence] | None = None,
     ) -> None:
         self.text = text
         self.aspect = aspect

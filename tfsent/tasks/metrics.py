@@ -98,7 +98,9 @@ class Evaluation:
         return [("Class", "Precision", "Recall", "F1", "Examples"), *rows]
 
     def coverage_rows(self) -> list[tuple[str, ...]]:
-        rows = [(f"{x.threshold:g}", f"{x.answered:.1%}", f"{x.accuracy:.1%}") for x in self.coverage]
+        rows = [
+            (f"{x.threshold:g}", f"{x.answered:.1%}", f"{x.accuracy:.1%}") for x in self.coverage
+        ]
         return [("Threshold", "Answered", "Right"), *rows]
 
     def _repr_html_(self) -> str:
@@ -129,7 +131,10 @@ def score(dataset: Dataset, labels: Sequence[str], probabilities: np.ndarray) ->
             confidence, correct = polar_confidence, polar_correct
             calibrated_on = "positive against negative"
     bins, error = reliability(confidence, correct)
-    shares, is_answered = dict(zip(labels, chosen.mean(axis=0).tolist(), strict=True)), chosen.any(axis=1)
+    shares, is_answered = (
+        dict(zip(labels, chosen.mean(axis=0).tolist(), strict=True)),
+        chosen.any(axis=1),
+    )
 
     return Evaluation(
         examples=len(dataset),
@@ -168,7 +173,9 @@ def class_scores(
     """Of the classes that occur."""
     counts = (each.sum(axis=0).tolist() for each in (truth & chosen, truth, chosen))
     return {
-        label: ClassScore(hits / max(called, 1), hits / support, 2 * hits / (support + called), support)
+        label: ClassScore(
+            hits / max(called, 1), hits / support, 2 * hits / (support + called), support
+        )
         for label, hits, support, called in zip(labels, *counts, strict=True)
         if support
     }

@@ -22,7 +22,9 @@ class MultiLabel(Task):
 
     def merit(self, dev: Dataset, probabilities: np.ndarray) -> tuple[float, float]:
         right = np.where(dev.members, probabilities, 1 - probabilities)
-        best = _f1_by_threshold(dev.members, probabilities)[:, dev.members.any(axis=0)].mean(1).max()
+        best = (
+            _f1_by_threshold(dev.members, probabilities)[:, dev.members.any(axis=0)].mean(1).max()
+        )
         return float(np.nan_to_num(best)), float(np.log(right + 1e-9).mean())
 
     def thresholds(
@@ -52,7 +54,8 @@ class MultiLabel(Task):
             per_class=per_class,
             reliability=bins,
             coverage=coverage(
-                probabilities.max(axis=1), truth[np.arange(len(truth)), probabilities.argmax(axis=1)]
+                probabilities.max(axis=1),
+                truth[np.arange(len(truth)), probabilities.argmax(axis=1)],
             ),
         )
 
@@ -60,7 +63,9 @@ class MultiLabel(Task):
 def _f1_by_threshold(truth: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
     """[candidates, labels]."""
     chosen = (probabilities >= each for each in _CANDIDATES)
-    return np.array([2 * (x & truth).sum(0) / np.maximum(x.sum(0) + truth.sum(0), 1) for x in chosen])
+    return np.array(
+        [2 * (x & truth).sum(0) / np.maximum(x.sum(0) + truth.sum(0), 1) for x in chosen]
+    )
 
 
 TASK = MultiLabel()

@@ -12,6 +12,7 @@ import numpy as np
 
 from tfsent.text.folding import is_letter
 from tfsent.text.lexicon import LONGEST_WORD, Lexicon, count_units, fold, join_units, split_units
+from tfsent.text.pairs import STEM_LETTERS, stem_of
 
 SEVERAL_TEXTS = 3
 """An entry that is in no public word list must occur in this many distinct texts."""
@@ -45,6 +46,7 @@ def learn_pairs(
     by_unit = Counter(dict(zip(spelt, in_texts.tolist(), strict=True)))
     fresh = _fresh(by_unit.most_common(), start.units, least, public.__contains__)
     units = start.units | dict(fresh[:most_units])
+    units |= dict(_shared_stems(rows, spelt, units)[: most_units - len(fresh[:most_units])])
 
     keys = np.concatenate([np.unique(row[:-1] * len(spelt) + row[1:]) for row in rows])
     keys, counts = np.unique(keys, return_counts=True)
@@ -59,6 +61,18 @@ def learn_pairs(
     )
     fresh = _fresh(pairs, start.words, least, public.__contains__)
     return Lexicon.of(units, start.words | dict(fresh[:most_pairs]))
+
+
+def _shared_stems(
+    rows: list[np.ndarray], spelt: list[str], units: dict[str, int]
+) -> list[tuple[str, int]]:
+    """Words that are each too rare may share a stem, which then stands for them all."""
+    taken = set(map(stem_of, units))
+    stems = [stem_of(unit) if unit.isalpha() and len(unit) > STEM_LETTERS else "" for unit in spelt]
+    counts = Counter(
+        stem for row in rows for stem in dict.fromkeys(stems[at] for at in row.tolist())
+    )
+    return _fresh(counts.most_common(), taken | {""}, SEVERAL_TEXTS, lambda _: False)
 
 
 def learn_words(

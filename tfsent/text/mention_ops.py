@@ -21,7 +21,9 @@ class Tokens:
     roles: Tensor
 
 
-def read_with_aspect(codepoints: Tensor, aspect: Tensor, reader: RouteTokenizer) -> tuple[Tokens, Tokens]:
+def read_with_aspect(
+    codepoints: Tensor, aspect: Tensor, reader: RouteTokenizer
+) -> tuple[Tokens, Tokens]:
     text, topic = _read(codepoints, reader, roles.TEXT), _read(aspect, reader, roles.ASPECT)
     mentions = _occurrences(topic.units, text.units) * (roles.MENTION - roles.TEXT)
     return Tokens(text.units, text.words, text.roles + mentions), topic

@@ -16,7 +16,7 @@ from tfsent.text.tables import FIRST_LETTER, Mapping, Tables, hash_of
 from tfsent.text.unit_ops import Layout, Units
 
 STEM_LETTERS = 6
-MOST_UNITS = 40_000
+MOST_ENTRIES = 45_000
 """Keys must differ by less than 2³¹, since the look-up compares them by subtraction."""
 
 
@@ -30,7 +30,7 @@ class PairTables:
 
     @classmethod
     def of(cls, lexicon: Lexicon, tables: Tables) -> "PairTables":
-        assert len(lexicon.units) <= MOST_UNITS
+        assert len(lexicon.units) <= MOST_ENTRIES
         keys: dict[int, int] = {}
         for unit in filter(str.isalpha, lexicon.units):
             if unit[0] in tables.letters:

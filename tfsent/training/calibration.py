@@ -1,6 +1,6 @@
 """Makes a probability of 0.9 come true nine times in ten."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 
@@ -9,16 +9,24 @@ from tfsent.runs.run import Run
 
 _TEMPERATURES = np.geomspace(0.5, 4, 64)
 _LEAST_MISTAKES = 10
+_WEAKEST = 3
 
 
 def calibrated(run: Run, dev: Dataset) -> Run:
-    """With tuned thresholds if its task has any, or else a temperature, if `dev` can tell one."""
+    """With a temperature, if `dev` can tell one, and then `summarized`."""
     probabilities = run.probabilities(dev.texts, dev.aspects)
-    if thresholds := run.task.thresholds(run.labels, (dev, probabilities)):
-        return replace(run, thresholds=thresholds)
-    if len(dev) * (1 - run.metrics["dev_accuracy"]) < _LEAST_MISTAKES:
-        return run
-    return with_temperature(run, best_temperature(probabilities, dev.targets))
+    if not dev.multi_label and len(dev) * (1 - run.metrics["dev_accuracy"]) >= _LEAST_MISTAKES:
+        run = with_temperature(run, best_temperature(probabilities, dev.targets))
+    return summarized(run, dev, probabilities)
+
+
+def summarized(run: Run, dev: Dataset, probabilities: np.ndarray) -> Run:
+    """With thresholds, if its task has any, and how it does by class on rows that it never met."""
+    run = replace(run, thresholds=run.task.thresholds(run.labels, (dev, probabilities)))
+    result = run.task.evaluate(dev, run.decoder, probabilities)
+    weakest = sorted(result.per_class.items(), key=lambda item: item[1].f1)[:_WEAKEST]
+    summary = {"macro_f1": result.macro_f1, "weakest": {label: asdict(of) for label, of in weakest}}
+    return replace(run, metrics=run.metrics | summary)
 
 
 def best_temperature(probabilities: np.ndarray, targets: np.ndarray) -> float:

@@ -9,7 +9,17 @@ from tfsent.files import PathLike
 from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
 
-FAMILY_OPTIONS = ("from_scratch", "vectors", "stop_words", "widths", "albert", "teacher")
+FIT_OPTIONS = ("epochs", "batch_size", "learning_rate", "l2")
+"""Those of every model that is fitted in steps."""
+FAMILY_OPTIONS = (
+    "from_scratch",
+    "vectors",
+    "stop_words",
+    "widths",
+    "albert",
+    "teacher",
+    *FIT_OPTIONS,
+)
 """The options that only some models take."""
 
 
@@ -50,9 +60,13 @@ class TrainOptions:
 
     def refuse(self, names: Iterable[str], model: str) -> None:
         """An option that would have no effect is an error."""
-        for name in names:
-            if getattr(self, name) != getattr(TrainOptions(), name):
-                raise TfsentError(f"--{name.replace('_', '-')} does not apply to {model}. Leave it out.")
+        for name in self.given(names):
+            raise TfsentError(
+                f"--{name.replace('_', '-')} does not apply to {model}. Leave it out."
+            )
+
+    def given(self, names: Iterable[str]) -> list[str]:
+        return [name for name in names if getattr(self, name) != getattr(TrainOptions(), name)]
 
     def read_stop_words(self) -> list[str]:
         if self.stop_words is None:

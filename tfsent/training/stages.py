@@ -24,6 +24,10 @@ class Stages:
         self.accuracies[name] = accuracy
         return accuracy
 
+    @property
+    def latest(self) -> float:
+        return list(self.accuracies.values())[-1]
+
     def measure(self, name: str, run: Run) -> float:
         probabilities = run.probabilities(self.dev.texts, self.dev.aspects)
         return self.record(name, self.task.merit(self.dev, probabilities)[0])
@@ -32,4 +36,6 @@ class Stages:
         """`kept` names the stage that `run` is from, if that is not the last."""
         kept = kept or list(self.accuracies)[-1]
         metrics = {"dev_accuracy": self.accuracies[kept], "dev_examples": len(self.dev)}
-        return replace(run, metrics={**metrics, "kept": kept, "stages": self.accuracies})
+        return replace(
+            run, dev=self.dev, metrics={**metrics, "kept": kept, "stages": self.accuracies}
+        )

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from tfsent.layers.backend import keras, tf
-from tfsent.runs.run import Run
-from tfsent.layers.weights import is_matrix
 from tfsent.layers.scoring import input_specs
+from tfsent.layers.weights import is_matrix
+from tfsent.runs.run import Run
 
 _WARM_UP = 0.05
 

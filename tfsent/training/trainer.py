@@ -12,14 +12,14 @@ import numpy as np
 from tfsent.console import progress, say
 from tfsent.data import Dataset
 from tfsent.errors import TfsentError
-from tfsent.layers.weights import read_weights, variables
-from tfsent.runtime.windows import score_in_windows
 from tfsent.layers.inputs import Inputs
+from tfsent.layers.scoring import scorer
+from tfsent.layers.weights import read_weights, variables
+from tfsent.runs.run import Run
+from tfsent.runtime.windows import score_in_windows
 from tfsent.training.batches import Examples
 from tfsent.training.checkpoint import Checkpoint
 from tfsent.training.cluster import is_chief
-from tfsent.runs.run import Run
-from tfsent.layers.scoring import scorer
 from tfsent.training.step import Learner, Phase, make_step
 
 _SECONDS_BETWEEN_CHECKPOINTS = 30

@@ -78,7 +78,7 @@ export class Classifier {
       }
       windows.push(await this.#score(window, aspect, signal));
     }
-    return this.isMultiLabel ? maxima(windows) : combine(windows, labels);
+    return this.isMultiLabel ? maxima(windows) : combine(windows, labels, this.#info.least_verdict ?? 0);
   }
 }
 

@@ -10,8 +10,8 @@ from tfsent.graph.weights import Precision
 from tfsent.runs.family import Encoder, Family
 from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
-from tfsent.training.options import TrainOptions
 from tfsent.text.aspect_tokenizers import PieceTokenizer
+from tfsent.training.options import FIT_OPTIONS, TrainOptions
 
 _SHARED = {"hidden": 128, "batch_size": 16, "weight_decay": 0.01}
 _STUDENT = {
@@ -37,10 +37,15 @@ class AlbertBigru(Family):
     per_aspect = True
 
     def own_options(self, recipe: Recipe) -> set[str]:
-        return {"albert", "teacher"} if recipe.preset == "small" else {"albert"}
+        return {"albert", *FIT_OPTIONS, *["teacher"] * (recipe.preset == "small")}
 
     def train(
-        self, recipe: Recipe, train: Dataset, dev: Dataset, options: TrainOptions, folder: Path | None
+        self,
+        recipe: Recipe,
+        train: Dataset,
+        dev: Dataset,
+        options: TrainOptions,
+        folder: Path | None,
     ) -> Run:
         from .training import train_model
 

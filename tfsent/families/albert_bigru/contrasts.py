@@ -10,9 +10,9 @@ from dataclasses import replace
 import numpy as np
 
 from tfsent.data import Dataset
+from tfsent.families.clauses import clauses_of, joined_clauses
 from tfsent.runtime.contract import NO_VERDICT
 from tfsent.runtime.windows import Scorer
-from tfsent.families.clauses import clauses_of, joined_clauses
 
 _BOUNDARY = re.compile(
     r"[,;!?()\n]|\.(?!\w)| -+ |\b(?:but|however|although|though|while|yet)\b", re.IGNORECASE

@@ -11,16 +11,16 @@ import numpy as np
 
 from tfsent.console import progress
 from tfsent.data import Dataset
+from tfsent.families.albert_bigru.edits import edited
 from tfsent.layers.backend import keras, tf
-from tfsent.layers.weights import read_weights, variables
-from tfsent.runtime.windows import spread
-from tfsent.runs.family import Encoder
 from tfsent.layers.inputs import Inputs
+from tfsent.layers.scoring import input_specs
+from tfsent.layers.weights import read_weights, variables
+from tfsent.runs.family import Encoder
+from tfsent.runs.run import Run
+from tfsent.runtime.windows import spread
 from tfsent.training.checkpoint import Checkpoint
 from tfsent.training.cluster import is_chief
-from tfsent.families.albert_bigru.edits import edited
-from tfsent.runs.run import Run
-from tfsent.layers.scoring import input_specs
 from tfsent.training.step import Learner
 
 _STATES = "narrow_out"

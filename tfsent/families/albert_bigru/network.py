@@ -1,6 +1,5 @@
 """ATAE-ALBERT-BiGRU: ALBERT reads the text with its aspect, and the ATAE head reads ALBERT."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from tfsent.layers import albert
@@ -26,5 +25,11 @@ def build(run: Run) -> Any:
     states = albert.encode(recipe.albert, embedded, is_real, recipe.passes)
     # A GRU on ALBERT's full width would add a tenth to the file.
     narrow = BalancedDense(recipe.hidden, "narrow")(keras.layers.Dropout(recipe.dropout)(states))
-    logits = atae_logits(WithoutCls()(narrow), WithoutCls()(token_roles), recipe.hidden, recipe.dropout, len(run.labels))
+    logits = atae_logits(
+        WithoutCls()(narrow),
+        WithoutCls()(token_roles),
+        recipe.hidden,
+        recipe.dropout,
+        len(run.labels),
+    )
     return keras.Model({"ids": ids, "roles": token_roles}, logits)

@@ -11,18 +11,18 @@ from tfsent.console import say
 from tfsent.converters.huggingface import load_albert
 from tfsent.data import Dataset, align, concatenate
 from tfsent.errors import TfsentError
-from tfsent.files import PathLike, refuse_to_overwrite
 from tfsent.families.albert_bigru import FAMILY
-from tfsent.layers.balanced import balance
-from tfsent.runs.recipe import Recipe
-from tfsent.layers.weights import read_weights
-from tfsent.text.aspect_tokenizers import PieceTokenizer
 from tfsent.families.albert_bigru.contrasts import contrasts
 from tfsent.families.albert_bigru.distillation import prepare_lessons, student_learner
-from tfsent.training.options import TrainOptions
+from tfsent.families.registry import load_run
+from tfsent.files import PathLike, refuse_to_overwrite
+from tfsent.layers.balanced import balance
+from tfsent.layers.weights import read_weights
+from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
 from tfsent.tasks import task_for
-from tfsent.families.registry import load_run
+from tfsent.text.aspect_tokenizers import PieceTokenizer
+from tfsent.training.options import TrainOptions
 from tfsent.training.stages import Stages
 from tfsent.training.step import Phase
 from tfsent.training.trainer import Trainer
@@ -69,7 +69,9 @@ def _fine_tune(
     albert, recipe = load_albert(options.albert or DEFAULT_ALBERT), FAMILY.recipe(preset="paper")
     enough = min(_MOST_EPOCHS, -(-_LEAST_STEPS * recipe.batch_size // len(train)))
     recipe = options.applied_to(recipe.but(epochs=max(recipe.epochs, enough)))
-    recipe = recipe.but(task=task_for(train).name, albert=albert.config, passes=albert.config.num_hidden_layers)
+    recipe = recipe.but(
+        task=task_for(train).name, albert=albert.config, passes=albert.config.num_hidden_layers
+    )
     start = Run(FAMILY, recipe, train.labels, PieceTokenizer(albert.pieces), albert.weights)
     trainer = Trainer(start, train, dev, folder)
     run, accuracy = trainer.fit(start, _phase("Training", recipe, trainer, _FINE_TUNING_RATES))

@@ -10,8 +10,8 @@ from tfsent.graph.weights import Precision
 from tfsent.runs.family import Encoder, Family
 from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
-from tfsent.training.options import TrainOptions
 from tfsent.text.tokenizer import PairTokenizer
+from tfsent.training.options import FIT_OPTIONS, TrainOptions
 
 
 class FastGgru(Family):
@@ -24,10 +24,15 @@ class FastGgru(Family):
         return options.preset in self.presets and options.stop_words is None
 
     def own_options(self, recipe: Recipe) -> set[str]:
-        return {"from_scratch", "vectors", "widths"}
+        return {"base", "from_scratch", "vectors", "widths", *FIT_OPTIONS}
 
     def train(
-        self, recipe: Recipe, train: Dataset, dev: Dataset, options: TrainOptions, folder: Path | None
+        self,
+        recipe: Recipe,
+        train: Dataset,
+        dev: Dataset,
+        options: TrainOptions,
+        folder: Path | None,
     ) -> Run:
         from .training import train_model
 

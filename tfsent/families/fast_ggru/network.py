@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tfsent.layers.backend import keras, tf
+from tfsent.layers.linear import linear_logits
 from tfsent.layers.scan import PHRASE, SUM_SCALE, Scan
 from tfsent.layers.sequences import Abstain, EmbeddingDropout, joined
 from tfsent.runs.run import Run
@@ -82,6 +83,10 @@ def build(run: Run) -> Any:
     features = layers.Dropout(recipe.dropout)(joined([*peaks, gated, final]))
     features = layers.Dense(recipe.dense, activation="relu", name="hidden")(features)
     logits = layers.Dense(len(run.labels), name="classifier")(features)
+    if recipe.linear:
+        logits = layers.Add()(
+            [logits, linear_logits(units, words, len(run.lexicon), len(run.labels))]
+        )
     readable = [layers.Dense(1, name="readable")(features)] if recipe.fades else []
     answer = Abstain(run.unread_logits, run.lexicon.first_content)([logits, units, *readable])
     return keras.Model({"units": units, "words": words}, answer)

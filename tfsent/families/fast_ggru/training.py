@@ -1,109 +1,132 @@
-"""Sentence models: fine-tuned from the bundled model where it can read the text."""
+"""The network and the linear path learn apart, and dev decides how much each counts."""
 
 from dataclasses import replace
 from pathlib import Path
 
-from tfsent.compression.compress import compress, compressed_at_once
+import numpy as np
+
+from tfsent.compression.compress import compressed_at_once
+from tfsent.compression.quantization import quantizing_learner
 from tfsent.console import say
-from tfsent.data import Dataset
-from tfsent.runs.recipe import Recipe, preset_recipe
-from tfsent.text.learning import han_coverage
-from tfsent.families import starts
-from tfsent.training.options import TrainOptions
+from tfsent.data import Dataset, align, concatenate
+from tfsent.families.affinity import FEW_ROWS
+from tfsent.families.fast_ggru.starting import starting_run
+from tfsent.families.fitting import LEAST_STEPS, fit_and_compress
+from tfsent.families.linear.path import PathFitter, mix, probabilities, with_path
+from tfsent.families.linear.training import USUAL_SCALE, has_general_start
+from tfsent.layers.weights import LINEAR, LINEAR_BIAS
+from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
-from tfsent.runs.folder import load_run
+from tfsent.training.calibration import calibrated, summarized, with_temperature
+from tfsent.training.options import TrainOptions
+from tfsent.training.rarity import lifted, lifts
 from tfsent.training.stages import Stages
 from tfsent.training.step import Phase
 from tfsent.training.trainer import Trainer
 
-LEAST_COVERAGE = 0.5
-_LEAST_STEPS, _MOST_EPOCHS = 150, 30
-_FINE_TUNING = {"epochs": 3, "learning_rate": 2e-3, "dropout": 0.2}
 _HEAD_LEARNING_RATE = 2e-2
+_GUESSES = {True: (0.3, 1.0), False: (USUAL_SCALE / 1.5, 0.4)}
+"""The multiples of the linear path and the network, by whether the latter began trained."""
+_NETWORK_SHARES = (1, 0.7, 0.4, 0.15, 0.001)
 
 
-def train_sentence_model(
-    train: Dataset, dev: Dataset, options: TrainOptions, folder: Path | None
+def train_model(
+    recipe: Recipe, train: Dataset, dev: Dataset, options: TrainOptions, folder: Path | None
 ) -> Run:
-    recipe = _sized_for(preset_recipe(options.architecture_for(train), options.preset), train)
-    stop_words = options.read_stop_words()
-    if reason := _why_from_scratch(options.applied_to(recipe), options, train):
-        say(f"Starting from scratch: {reason}.")
-        start = starts.start_from_scratch(
-            _for_options(recipe, options, train),
-            train.texts,
-            train.labels,
-            options.vectors,
-            stop_words,
-        )
-        return fit_and_compress(start, train, dev, folder, Stages(train, dev))
-    say("Starting from the bundled model.")
-    recipe = _for_options(recipe.but(**_FINE_TUNING), options, train)
-    return _fine_tune(replace(load_run(), recipe=recipe), train, dev, stop_words, folder)
+    general, lift, stages = has_general_start(train, options), lifts(train), Stages(train, dev)
+    start, is_trained = starting_run(recipe, train, options, general)
+    if train.is_soft:  # A teacher has settled how sure to be, and of what.
+        network, kept = _network(_alone(start), is_trained, train, stages, folder)
+        return calibrated(stages.attached_to(network, kept), dev)
 
+    fitter, whole = PathFitter(start, general), align(concatenate([train, dev]), train.labels)
+    train, whole, weighed_dev = (lifted(each, lift) for each in (train, whole, dev))
+    path = fitter.fit(train)
+    margins = fitter.margins(path, dev.texts)
+    (scale,), shift = mix([margins], weighed_dev, [USUAL_SCALE])
+    lean = np.log(lift) / 2
 
-def fit_and_compress(
-    start: Run,
-    train: Dataset,
-    dev: Dataset,
-    folder: Path | None,
-    stages: Stages,
-    warm: bool = False,
-) -> Run:
-    trainer, recipe = Trainer(start, train, dev, folder), start.recipe
-    steps = recipe.epochs * trainer.epoch
-    run, accuracy = trainer.fit(
-        start, Phase("Training", steps, recipe.learning_rate, start_competes=warm)
+    def merit(logits: np.ndarray) -> float:
+        return start.task.merit(dev, probabilities(logits + lean, dev))[0]
+
+    least = stages.record("linear path", merit(scale * margins + shift))
+    network, kept = _network(_alone(start), is_trained, train, stages, folder)
+    logits = _logits(network, dev)
+    (scale, share), shift = mix([margins, logits], weighed_dev, _GUESSES[is_trained])
+    mixes = [(scale, share * each, shift) for each in _NETWORK_SHARES]
+    if (
+        merit(logits) >= max(least, merit(scale * margins + share * logits + shift))
+        and not options.base
+        and is_trained
+    ):
+        (share,), shift = mix([logits], weighed_dev, [1.0])
+        mixes = [(0, share, shift)]
+    # Never worse than the linear path, which the last of them is.
+    scale, share, shift = next(
+        (x for x in mixes if merit(x[0] * margins + x[1] * logits + x[2]) >= least), mixes[-1]
     )
-    stages.record("trained", accuracy)
-    for name, run, accuracy in compress(run, trainer):  # noqa: B007, B020
-        stages.record(name, accuracy)
-    return stages.attached_to(run)
+    together = scale * margins + share * logits + shift
+    if scale:
+        stages.record(kept := "both paths", merit(together))
+
+    learns_dev = (
+        options.may_learn_dev
+        and (bool(scale) or len(train) < FEW_ROWS)
+        and kept != "starting model"
+    )
+    if learns_dev and len(train) < FEW_ROWS:
+        network = _with_dev_learnt(network, whole, dev, folder)
+    run = with_temperature(network, 1 / share, shift + lean)
+    if scale:
+        run = compressed_at_once(
+            with_path(run, fitter.fit(whole) if learns_dev else path, scale, 0)
+        )
+    run = summarized(stages.attached_to(run, kept), dev, probabilities(together + lean, dev))
+    return replace(run, metrics=run.metrics | {"learnt_dev": learns_dev})
 
 
-def _fine_tune(
-    bundled: Run, train: Dataset, dev: Dataset, stop_words: list[str], folder: Path | None
-) -> Run:
-    stages, start = Stages(train, dev), starts.with_labels(bundled, train.labels)
-    if not set(train.labels) <= set(bundled.labels):
-        trainer = Trainer(start, train, dev, folder)
-        phase = Phase("Fitting the head", _LEAST_STEPS, _HEAD_LEARNING_RATE, _is_head)
-        start = trainer.fit(start, phase)[0]
+def _alone(run: Run) -> Run:
+    """The network, without a linear path."""
+    weights = {
+        name: each for name, each in run.weights.items() if name not in (LINEAR, LINEAR_BIAS)
+    }
+    return replace(run, recipe=run.recipe.but(linear=0.0), weights=weights, thresholds=())
+
+
+def _network(
+    start: Run, is_trained: bool, train: Dataset, stages: Stages, folder: Path | None
+) -> tuple[Run, str | None]:
+    """The compressed network, and the stage that it is from if that is not the last."""
+    if not is_trained:
+        return fit_and_compress(start, train, stages, folder), None
+    if train.multi_label or not start.weights["classifier/kernel"].any(axis=0).all():
+        phase = Phase("Fitting the head", LEAST_STEPS, _HEAD_LEARNING_RATE, _is_head)
+        start = Trainer(start, train, stages.dev, folder).fit(start, phase)[0]
     fallback = compressed_at_once(start)
     before = stages.measure("starting model", fallback)
-    extended = starts.with_new_words(start, train.texts, stop_words)
-    run = fit_and_compress(extended, train, dev, folder, stages, warm=True)
-    if run.metrics["dev_accuracy"] >= before:
-        return run
+    run = fit_and_compress(start, train, stages, folder, warm=True)
+    if stages.latest >= before:
+        return run, None
     say("Fine-tuning did worse on dev than the starting model, so that one is kept.")
-    return stages.attached_to(fallback, "starting model")
+    return fallback, "starting model"
+
+
+def _with_dev_learnt(run: Run, whole: Dataset, dev: Dataset, folder: Path | None) -> Run:
+    """Where rows are few, those that were held out are too many to lose."""
+    trainer = Trainer(run, whole, dev, folder)
+    phase = Phase(
+        "Learning dev too", 2 * trainer.epoch, run.recipe.learning_rate / 8, keeps_best=False
+    )
+    # That learner keeps the zeros, and ends on the int8 grid.
+    return compressed_at_once(
+        trainer.fit(run, phase, quantizing_learner(run) if run.recipe.qat else None)[0]
+    )
+
+
+def _logits(run: Run, dev: Dataset) -> np.ndarray:
+    scores = run.probabilities(dev.texts).astype(np.float64)
+    return np.log(scores + 1e-12) - (np.log(1 - scores + 1e-7) if dev.multi_label else 0)
 
 
 def _is_head(weight: str) -> float:
     return float(weight.startswith("classifier/"))
-
-
-def _why_from_scratch(recipe: Recipe, options: TrainOptions, train: Dataset) -> str | None:
-    if options.from_scratch:
-        return "as asked"
-    if options.vectors:
-        return "the embeddings come from --vectors"
-    bundled = load_run()
-    if any(
-        getattr(recipe, key) != getattr(bundled.recipe, key) for key in ("arch", "preset", "widths")
-    ):
-        return "the bundled model has another architecture or size"
-    coverage = han_coverage(starts.lexicon_of(bundled), train.texts)
-    if coverage < LEAST_COVERAGE:
-        return f"only {coverage:.0%} of this text is Chinese that the bundled model knows"
-    return None
-
-
-def _sized_for(recipe: Recipe, train: Dataset) -> Recipe:
-    """Small sets need more updates than full batches give; large ones train faster in big ones."""
-    return recipe.but(batch_size=32 if len(train) < 3000 else 512 if len(train) > 100_000 else None)
-
-
-def _for_options(recipe: Recipe, options: TrainOptions, train: Dataset) -> Recipe:
-    enough = min(_MOST_EPOCHS, _LEAST_STEPS * recipe.batch_size // len(train))
-    return options.applied_to(recipe.but(epochs=max(recipe.epochs, enough)))

@@ -10,9 +10,9 @@ from tfsent.graph.weights import Precision
 from tfsent.runs.family import Encoder, Family
 from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
-from tfsent.training.options import TrainOptions
 from tfsent.text.aspect_tokenizers import MentionTokenizer
 from tfsent.text.folding import is_chinese
+from tfsent.training.options import FIT_OPTIONS, TrainOptions
 
 _SMALL = {
     "hidden": 64,
@@ -37,10 +37,15 @@ class LightBigru(Family):
         return is_chinese("".join(data.texts[:1000]))
 
     def own_options(self, recipe: Recipe) -> set[str]:
-        return {"from_scratch", "vectors"}
+        return {"from_scratch", "vectors", *FIT_OPTIONS}
 
     def train(
-        self, recipe: Recipe, train: Dataset, dev: Dataset, options: TrainOptions, folder: Path | None
+        self,
+        recipe: Recipe,
+        train: Dataset,
+        dev: Dataset,
+        options: TrainOptions,
+        folder: Path | None,
     ) -> Run:
         from .training import train_model
 

@@ -1,6 +1,5 @@
 """The ATAE-BiGRU head on the sentence models' embeddings, for Chinese."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from tfsent.layers.atae import atae_logits
@@ -15,4 +14,6 @@ def build(run: Run) -> Any:
     table = keras.layers.Embedding(len(run.lexicon), recipe.embedding, name="embedding")
     embedded = keras.layers.Concatenate()([table(inputs["units"]), table(inputs["words"])])
     states = keras.layers.Dropout(recipe.dropout)(embedded)
-    return keras.Model(inputs, atae_logits(states, inputs["roles"], recipe.hidden, recipe.dropout, len(run.labels)))
+    return keras.Model(
+        inputs, atae_logits(states, inputs["roles"], recipe.hidden, recipe.dropout, len(run.labels))
+    )

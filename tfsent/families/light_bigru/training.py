@@ -8,17 +8,18 @@ import numpy as np
 from tfsent.compression.compress import compress
 from tfsent.console import say
 from tfsent.data import Dataset, align, concatenate
+from tfsent.families.affinity import is_covered
 from tfsent.families.clauses import clauses_of, joined_clauses, varied_clauses
 from tfsent.families.fast_ggru import FAMILY as SENTENCES
 from tfsent.families.light_bigru import FAMILY
 from tfsent.families.registry import load_run
-from tfsent.families.starts import LEAST_COVERAGE, fresh_embeddings
+from tfsent.families.starts import fresh_embeddings
 from tfsent.layers.weights import EMBEDDINGS
 from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
 from tfsent.text.aspect_tokenizers import MentionTokenizer
 from tfsent.text.languages import in_languages, languages_of
-from tfsent.text.learning import coverage, learn_words, segmenter
+from tfsent.text.learning import learn_words, segmenter
 from tfsent.text.lexicon import UNKNOWN, Lexicon, join_units, split_units
 from tfsent.training.options import TrainOptions
 from tfsent.training.stages import Stages
@@ -49,7 +50,7 @@ def train_model(
         return _KNOWN_EMBEDDINGS_RATE if has_teacher and weight == EMBEDDINGS else 1.0
 
     texts = [*train.texts, *(train.aspects or ())]
-    if source and coverage(texts, source.lexicon.ids.__contains__) >= LEAST_COVERAGE:
+    if source and is_covered(texts, source.lexicon.ids):
         lexicon, table = _words_from(source, texts)
     else:
         say("Starting from scratch.")
@@ -97,6 +98,9 @@ def _words_from(source: Run, texts: list[str]) -> tuple[Lexicon, np.ndarray]:
     def vector(entry: str) -> np.ndarray:
         units = split_units(entry)
         pairs = [old.ids[x] for x in map(join_units, units, units[1:]) if x in old.ids]
-        return table[[*(old.ids.get(unit, UNKNOWN) for unit in units), *pairs]].sum(0) / len(units) ** 0.5
+        return (
+            table[[*(old.ids.get(unit, UNKNOWN) for unit in units), *pairs]].sum(0)
+            / len(units) ** 0.5
+        )
 
     return lexicon, np.stack([*table[: UNKNOWN + 1], *map(vector, lexicon.ids)])

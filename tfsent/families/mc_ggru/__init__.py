@@ -10,8 +10,8 @@ from tfsent.graph.weights import Precision
 from tfsent.runs.family import Encoder, Family
 from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
-from tfsent.training.options import TrainOptions
 from tfsent.text.tokenizer import RouteTokenizer
+from tfsent.training.options import FIT_OPTIONS, TrainOptions
 
 
 class McGgru(Family):
@@ -33,10 +33,17 @@ class McGgru(Family):
 
     def own_options(self, recipe: Recipe) -> set[str]:
         halves = {"ggru": {"stop_words"}, "char-cnn": {"widths"}}
-        return {"from_scratch", "vectors"} | halves.get(recipe.arch, {"stop_words", "widths"})
+        return {"from_scratch", "vectors", *FIT_OPTIONS} | halves.get(
+            recipe.arch, {"stop_words", "widths"}
+        )
 
     def train(
-        self, recipe: Recipe, train: Dataset, dev: Dataset, options: TrainOptions, folder: Path | None
+        self,
+        recipe: Recipe,
+        train: Dataset,
+        dev: Dataset,
+        options: TrainOptions,
+        folder: Path | None,
     ) -> Run:
         from .training import train_model
 

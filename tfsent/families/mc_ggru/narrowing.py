@@ -26,7 +26,9 @@ def narrowed(run: Run, share: float) -> Run:
 
     readers = [name for name in weights if name.startswith(("gru/k", "conv_")) and "kernel" in name]
     down, up = embedding_axes(run, readers, sizes["embedding"])
-    weights |= {EMBEDDINGS: weights[EMBEDDINGS] @ down} | {name: up @ weights[name] for name in readers}
+    weights |= {EMBEDDINGS: weights[EMBEDDINGS] @ down} | {
+        name: up @ weights[name] for name in readers
+    }
     halves = [name for name in ("word_dense", "char_dense") if f"{name}/kernel" in weights]
     blocks = np.split(weights["classifier/kernel"], len(halves))
     kept = {name: strongest(block, "dense") for name, block in zip(halves, blocks, strict=True)}

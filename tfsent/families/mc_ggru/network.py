@@ -1,11 +1,17 @@
 """MC-GGRU and its two halves: a word GRU with a global gate, and a character CNN."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from tfsent.layers.backend import keras
 from tfsent.layers.gru import SequenceGRU
-from tfsent.layers.sequences import Abstain, EmbeddingDropout, GatedSum, LastState, MaskedMax, joined
+from tfsent.layers.sequences import (
+    Abstain,
+    EmbeddingDropout,
+    GatedSum,
+    LastState,
+    MaskedMax,
+    joined,
+)
 from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
 from tfsent.text.lexicon import FIRST_ID

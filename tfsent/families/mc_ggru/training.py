@@ -22,5 +22,8 @@ def train_model(
     say("Starting from scratch: the bundled model has another architecture or size.")
     lexicon = learn_words(train.texts, recipe.most_units, recipe.most_words, stop_words=stop_words)
     weights = fresh_embeddings(lexicon, recipe, options.vectors)
-    start, stages = Run(FAMILY, recipe, train.labels, RouteTokenizer(lexicon), weights), Stages(train, dev)
+    start, stages = (
+        Run(FAMILY, recipe, train.labels, RouteTokenizer(lexicon), weights),
+        Stages(train, dev),
+    )
     return stages.attached_to(fit_and_compress(start, train, stages, folder))

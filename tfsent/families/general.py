@@ -7,9 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from tfsent.runs.folder import BUNDLED_RUN
+from tfsent.text.folding import is_han
+from tfsent.text.languages import LANGUAGES, in_languages
 from tfsent.text.lexicon import Lexicon
 
 GENERAL_START = BUNDLED_RUN.with_name("general.npz")
+_RANKS = 50_000
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,18 @@ class GeneralStart:
     @cached_property
     def rows(self) -> dict[str, int]:
         return {entry: row for row, entry in enumerate(self.entries)}
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        """With frequencies that only keep the order."""
+        units: dict[str, int] = {}
+        words: dict[str, int] = {}
+        for language in LANGUAGES:
+            own = in_languages(self.entries, {language})
+            for rank, entry in enumerate(filter(own.__contains__, self.entries)):
+                is_pair = len(entry) == 2 and is_han(entry)
+                (words if is_pair else units)[entry] = 1 + _RANKS // (1 + rank)
+        return Lexicon(units, words, {})
 
     def table(self, lexicon: Lexicon) -> np.ndarray:
         """A row for each id, of length about 1, or zeros for an entry that it lacks."""
