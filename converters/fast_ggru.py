@@ -31,7 +31,7 @@ class FastGgruGraph(LinearGraph):
         features = self.dense(ops.concat([*peaks, gated, final], axis=2), "hidden", relu=True)
         if self.recipe.fades:
             known = ops.minimum(self.dense(features, "readable", 1, relu=True), known)
-        linear = self.linear_sums(units.ids, words, layout) if self.recipe.linear else None
+        linear = self.linear_sums(codepoints, units, words, layout) if self.recipe.linear else None
         return self.classify(features, known, linear)
 
     def gates(self, codepoints: Tensor, layout: Layout) -> Tensor:
@@ -45,7 +45,7 @@ class FastGgruGraph(LinearGraph):
         return ops.gather(ops.pad(shares, 1, 0), units.slots)
 
     def _read(self, codepoints: Tensor, layout: Layout) -> tuple[Units, Tensor]:
-        return self.read(codepoints, layout, spare=PHRASE + max(self.recipe.widths) - 2)
+        return self.reader.read(codepoints, layout, spare=PHRASE + max(self.recipe.widths) - 2)
 
     def _phrases(self, units: Units, words: Tensor, layout: Layout) -> Tensor:
         """[rows, 1, positions, filters]."""

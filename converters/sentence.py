@@ -8,7 +8,7 @@ import numpy as np
 from tfsent.graph import ops
 from tfsent.graph.builder import ModelBuilder, Tensor
 from tfsent.graph.weights import Matrix, Precision, dense
-from tfsent.layers.weights import EMBEDDINGS, LINEAR, LINEAR_BIAS
+from tfsent.layers.weights import EMBEDDINGS, GRAMS, LINEAR, LINEAR_BIAS
 from tfsent.runs.run import Run
 from tfsent.runtime.contract import WINDOW
 from tfsent.text.lexicon import PADDING
@@ -32,7 +32,7 @@ class SentenceGraph(ABC):
         }
         self.tables = {
             name: Matrix.store(name.split("/")[0], run.weights[name], precision)
-            for name in run.weights.keys() & {EMBEDDINGS, LINEAR}
+            for name in run.weights.keys() & {EMBEDDINGS, LINEAR, GRAMS}
         }
         for table in self.tables.values():
             table.values[PADDING] = 0  # Stands in for Keras's masks.

@@ -33,6 +33,8 @@ class Language:
     unlabelled: tuple[str, ...]
     """Only the texts of these are read."""
     neutral_dev: str
+    neutral_recall: float
+    """The least share of that file's neutral rows that must be called neutral."""
     most_units: int
     most_pairs: int
 
@@ -44,6 +46,7 @@ CHINESE = Language(
     "general/train.csv",
     ("general/unlabelled.csv", "opinions/zh-unlabelled.csv.xz", "tasks/zh-*/train.csv.xz"),
     "general/dev.csv",
+    neutral_recall=0.61,
     most_units=4300,
     most_pairs=10_000,
 )
@@ -54,7 +57,8 @@ ENGLISH = Language(
     "english/general/train.csv.xz",
     ("tasks/en-*/train.csv.xz",),
     "english/tweets/dev.csv.xz",
-    most_units=10_500,
+    neutral_recall=0.56,
+    most_units=11_200,
     most_pairs=3000,
 )
 LANGUAGES = (CHINESE, ENGLISH)

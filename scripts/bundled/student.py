@@ -1,68 +1,67 @@
-"""The default sentence model in PyTorch, weight for weight. A test holds it to the Keras one."""
+"""Trains the bundled model on its lessons. Text in other languages is a fourth class at first."""
+
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
-import torch
-from torch import nn
-from torch.nn import functional
+from scipy import optimize, special
 
-REACH, PHRASE, SUM_SCALE = 60.0, 3, 0.25
-UNITS_LOST, WORDS_LOST = 0.03, 0.1
-DROPOUT = 0.05
+from scripts.bundled.unreadable import UNREADABLE
+from tfsent.compression.compress import compress, compressed_at_once
+from tfsent.data import Dataset, align
+from tfsent.families.fast_ggru import FAMILY
+from tfsent.families.starts import with_labels
+from tfsent.layers.backend import keras
+from tfsent.layers.inputs import Inputs
+from tfsent.layers.scoring import outputs_of
+from tfsent.layers.weights import EMBEDDINGS
+from tfsent.runs.run import Run
+from tfsent.runtime.contract import NEUTRAL, SENTIMENTS, WINDOW
+from tfsent.text.lexicon import Lexicon
+from tfsent.text.tokenizer import PairTokenizer
+from tfsent.training.stages import Stages
+from tfsent.training.step import Phase
+from tfsent.training.trainer import Trainer
 
-
-class Student(nn.Module):
-    """From units and words to three logits, and one for whether it can read the text."""
-
-    def __init__(self, table: np.ndarray, filters: int, hidden: int, dense: int) -> None:
-        super().__init__()
-        start = torch.tensor(table, dtype=torch.float32)
-        self.embedding = nn.Embedding.from_pretrained(start, freeze=False, padding_idx=0)
-        self.phrases = nn.Linear(PHRASE * table.shape[1], filters, bias=False)
-        self.forget, self.update = (nn.Linear(filters, hidden, bias=False) for _ in range(2))
-        self.gate, self.query = nn.Linear(hidden, filters), nn.Linear(hidden, filters, bias=False)
-        self.conv_3 = nn.Linear(PHRASE * filters, filters, bias=False)
-        self.hidden = nn.Linear(2 * filters + hidden, dense)
-        self.classifier, self.readable = nn.Linear(dense, 3), nn.Linear(dense, 1)
-
-    def forward(self, units: torch.Tensor, words: torch.Tensor) -> torch.Tensor:
-        phrases = convolve(self.phrases, self.embed(units, words))
-        states = scan(self.forget(phrases).relu(), self.update(phrases))
-        gates = (self.gate(states) + self.query(states[:, -1:])).sigmoid()
-        gated = (SUM_SCALE * (gates * phrases).sum(dim=1)).tanh()
-        return self.answer([convolve(self.conv_3, phrases).amax(dim=1), gated, states[:, -1]])
-
-    def embed(self, units: torch.Tensor, words: torch.Tensor) -> torch.Tensor:
-        if self.training:
-            draws = torch.rand(units.shape, device=units.device)
-            units = torch.where(draws < UNITS_LOST, units.clamp(max=1), units)
-            words = words * (draws >= WORDS_LOST)
-        vectors = self.embedding(torch.stack([units, words])).sum(dim=0)
-        return functional.pad(functional.dropout(vectors, DROPOUT, self.training), (0, 0, 1, 4))
-
-    def answer(self, parts: list[torch.Tensor]) -> torch.Tensor:
-        features = self.hidden(torch.cat(parts, dim=1)).relu()
-        return torch.cat([self.classifier(features), self.readable(features)], dim=1)
-
-    def weights(self) -> dict[str, np.ndarray]:
-        """Named and shaped as Keras has them."""
-        weights = {}
-        for name, values in self.state_dict().items():
-            (layer, kind), array = name.split("."), values.cpu().numpy()
-            if layer == "embedding":
-                kind = "embeddings"
-            elif kind == "weight":
-                taps = [PHRASE] if layer in ("phrases", "conv_3") else []
-                kind, array = "kernel", array.T.reshape(*taps, -1, len(array))
-            weights[f"{layer}/{kind}"] = np.ascontiguousarray(array)
-        return weights
+_RECIPE = {"batch_size": 512, "dropout": 0.05, "pruning_epochs": 0.7, "qat_epochs": 0.1}
+_ROWS_FOR_READING = 150_000
+_FOREIGN_WEIGHT = 3.0
 
 
-def convolve(layer: nn.Linear, x: torch.Tensor) -> torch.Tensor:
-    """As one product, since cuDNN would plan anew for every length."""
-    count = x.shape[1] - PHRASE + 1
-    return layer(torch.cat([x[:, at : at + count] for at in range(PHRASE)], dim=2)).relu()
+def trained(lexicon: Lexicon, table: np.ndarray, lessons: Dataset, dev: Dataset, epochs: int, work: Path) -> Run:
+    labels = (*SENTIMENTS, UNREADABLE)
+    lessons, dev = align(lessons, labels), align(dev, labels)
+    recipe = FAMILY.recipe().but(epochs=epochs, unread=(NEUTRAL,), **_RECIPE)
+    run = Run(FAMILY, recipe, labels, PairTokenizer(lexicon), {EMBEDDINGS: table})
+    trainer, stages = Trainer(run, lessons, dev, work), Stages(lessons, dev)
+    phase = Phase("Training", epochs * trainer.epoch, recipe.learning_rate, keeps_best=False)
+    run, accuracy = trainer.fit(run, phase)
+    stages.record("trained", accuracy)
+    return _with_reading(compress(run, trainer, stages, lambda _: 0.6), lessons)
 
 
-def scan(forget: torch.Tensor, update: torch.Tensor) -> torch.Tensor:
-    total = forget.cumsum(dim=1).clamp(max=2 * REACH) - REACH
-    return ((total.exp() * update).cumsum(dim=1) * (-total).exp()).tanh()
+def _with_reading(run: Run, lessons: Dataset) -> Run:
+    """The fourth class becomes the `readable` layer, by logistic regression on the same features."""
+    sample = lessons.take(np.random.default_rng(0).permutation(len(lessons))[:_ROWS_FOR_READING])
+    model = run.build()
+    probe = outputs_of(keras.Model(model.input, model.get_layer("classifier").input))
+    features = probe(Inputs(run.encoder.encode([text[:WINDOW] for text in sample.texts])))
+    features = np.pad(features.astype(np.float64), ((0, 0), (0, 1)), constant_values=1)
+    is_readable = sample.classes != run.labels.index(UNREADABLE)
+    weights = np.where(is_readable, 1, _FOREIGN_WEIGHT)
+
+    def fitted(columns: np.ndarray) -> np.ndarray:
+        used = features * columns
+
+        def loss(line: np.ndarray) -> tuple[float, np.ndarray]:
+            logits = used @ line
+            slopes = (weights * (special.expit(logits) - is_readable)) @ used
+            return weights @ (np.logaddexp(0, logits) - logits * is_readable) + line @ line, slopes + 2 * line
+
+        return optimize.minimize(loss, np.zeros(len(columns)), jac=True, method="L-BFGS-B").x
+
+    worth = np.abs(fitted(np.ones(features.shape[1]))) * features.std(axis=0)
+    line = fitted(np.append(worth[:-1] > np.quantile(worth[:-1], run.recipe.sparsity, method="higher"), True)).astype(np.float32)
+    run = with_labels(run, SENTIMENTS)
+    reading = {"readable/kernel": line[:-1, None], "readable/bias": line[-1:]}
+    return compressed_at_once(replace(run, recipe=run.recipe.but(fades=True), weights=run.weights | reading))

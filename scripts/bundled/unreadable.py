@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from tfsent.data import Dataset, ReadOptions, read_texts
-from tfsent.runtime.contract import SENTIMENTS
 from tfsent.runtime.windows import cut
 from tfsent.text.folding import is_han
 
-ROWS = 90_000
+UNREADABLE = "unreadable"
+ROWS = 60_000
 _CORPORA = ("tasks/de-reviews/train.csv.xz", "tasks/ja-reviews/train.csv.xz")
 _ENDINGS = ("", "", ".", "!", "!!", "...", "?")
 _LEAST_WORDS = 3
@@ -41,7 +41,7 @@ def unreadable(data: Path) -> Dataset:
             words = words[start : rng.randint(start + _LEAST_WORDS, len(words))]
         if _is_foreign(text := cut(" ".join(words) + rng.choice(_ENDINGS))[0]):
             rows.append(text)
-    return Dataset(rows, SENTIMENTS, np.zeros((len(rows), len(SENTIMENTS)), np.float32))
+    return Dataset(rows, (UNREADABLE,), np.ones((len(rows), 1), np.float32))
 
 
 def _is_foreign(text: str) -> bool:

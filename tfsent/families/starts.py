@@ -9,11 +9,12 @@ from tfsent.console import say
 from tfsent.data import Dataset
 from tfsent.families.general import general_start
 from tfsent.families.vectors import fill_from_vectors, starting_embeddings
-from tfsent.layers.weights import EMBEDDINGS, LINEAR, LINEAR_BIAS, Weights
+from tfsent.layers.weights import EMBEDDINGS, GRAMS, LINEAR, LINEAR_BIAS, Weights
 from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
+from tfsent.text.folding import is_letter
 from tfsent.text.languages import in_languages, languages_of
-from tfsent.text.learning import learn_pairs
+from tfsent.text.learning import coverage, learn_pairs
 from tfsent.text.lexicon import Lexicon
 from tfsent.text.pairs import MOST_ENTRIES
 
@@ -21,6 +22,8 @@ NOTHING = Lexicon({}, {}, {})
 _LEAST_NEW = 300
 LARGEST_FILE = 2_000_000
 _BESIDE_TABLES = 235_000
+_GRAM_GRAPH_BYTES = 40_000
+_FEWEST_BUCKETS, _MOST_BUCKETS = 4000, 130_000
 _KEY_BYTES = 6
 _VARIANT_BYTES = 2
 """What a unit adds on average for the forms that fold to it."""
@@ -42,12 +45,24 @@ def pair_lexicon(texts: Sequence[str], recipe: Recipe, start: Lexicon, columns: 
     return Lexicon.of(units, words).keeping(kept)
 
 
+def with_grams(lexicon: Lexicon, data: Dataset, columns: int) -> Lexicon:
+    """With as many buckets as the data can fill and the file can hold."""
+    spare = LARGEST_FILE - _BESIDE_TABLES - _GRAM_GRAPH_BYTES - len(lexicon) * (columns + _KEY_BYTES + _VARIANT_BYTES)
+    characters = sum(map(len, data.texts))
+    buckets = min(spare // len(data.labels), characters // 2 + _FEWEST_BUCKETS, _MOST_BUCKETS)
+    if buckets < _FEWEST_BUCKETS or data.is_soft:
+        return lexicon
+    has_spaces = coverage(data.texts, lambda unit: is_letter(unit[0])) > 0.5
+    return replace(lexicon, gram_length=5 if has_spaces else 3, gram_buckets=buckets | 1)
+
+
 def extended(base: Run, train: Dataset, columns: int) -> Run:
     """With the labels of `train`, and as many of the entries that it lacks as its file has room for."""
     old = base.lexicon
     room = (LARGEST_FILE - _BESIDE_TABLES) // (columns + _KEY_BYTES + _VARIANT_BYTES) - len(old)
     room = max(_LEAST_NEW, min(room, MOST_ENTRIES - len(old)) // 2)
     lexicon = learn_pairs(train.texts, room, room, old, general_start().rows)
+    lexicon = replace(lexicon, gram_length=old.gram_length, gram_buckets=old.gram_buckets)
     return with_labels(base.with_lexicon(lexicon), train.labels)
 
 
@@ -62,7 +77,7 @@ def fresh_embeddings(lexicon: Lexicon, recipe: Recipe, vectors: str | None) -> W
 def with_labels(run: Run, labels: tuple[str, ...]) -> Run:
     """The run with a classifier for `labels`: as it was for those it knew, and zero for others."""
     known = np.array([[old == new for new in labels] for old in run.labels], np.float32)
-    names = run.weights.keys() & {"classifier/kernel", "classifier/bias", LINEAR, LINEAR_BIAS}
+    names = run.weights.keys() & {"classifier/kernel", "classifier/bias", LINEAR, LINEAR_BIAS, GRAMS}
     return replace(
         run, labels=labels, weights=run.weights | {n: run.weights[n] @ known for n in names}
     )

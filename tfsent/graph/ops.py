@@ -32,6 +32,10 @@ def divide(x: Tensor, other: Operand) -> Tensor:
     return x.graph.binary("DIV", x, other)
 
 
+def remainder(x: Tensor, other: Operand) -> Tensor:
+    return x.graph.binary("FLOOR_MOD", x, other)
+
+
 def minimum(x: Tensor, other: Operand) -> Tensor:
     return x.graph.binary("MINIMUM", x, other)
 

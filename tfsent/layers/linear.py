@@ -5,6 +5,7 @@ from typing import Any
 
 from tfsent.layers.backend import keras, tf
 from tfsent.layers.sequences import padding_mask
+from tfsent.text.lexicon import Lexicon
 
 
 class LinearSum(keras.layers.Layer):
@@ -19,7 +20,16 @@ class LinearSum(keras.layers.Layer):
         return tf.reduce_sum(rows * padding_mask(ids), axis=1) * tf.math.rsqrt(count) + self.bias
 
 
-def linear_logits(units: Any, words: Any, entries: int, classes: int) -> Any:
-    ids = keras.layers.Concatenate(axis=1)([units, words])
-    rows = keras.layers.Embedding(entries, classes, name="linear")(ids)
-    return LinearSum(name="linear_sum")([rows, ids, units])
+def pair_inputs(lexicon: Lexicon) -> dict[str, Any]:
+    names = ["units", "words", *["grams"] * bool(lexicon.gram_length)]
+    return {name: keras.Input([None], name=name, dtype="int32") for name in names}
+
+
+def linear_logits(inputs: dict[str, Any], lexicon: Lexicon, classes: int) -> Any:
+    along = keras.layers.Concatenate
+    ids = along(axis=1)([inputs["units"], inputs["words"]])
+    rows = keras.layers.Embedding(len(lexicon), classes, name="linear")(ids)
+    if lexicon.gram_length:
+        table = keras.layers.Embedding(lexicon.gram_buckets, classes, name="linear_grams")
+        ids, rows = along(axis=1)([ids, inputs["grams"]]), along(axis=1)([rows, table(inputs["grams"])])
+    return LinearSum(name="linear_sum")([rows, ids, inputs["units"]])

@@ -7,6 +7,7 @@ import numpy as np
 EMBEDDINGS = "embedding/embeddings"
 LINEAR = "linear/embeddings"
 """The weights with a row for each id of a lexicon."""
+GRAMS = "linear_grams/embeddings"
 LINEAR_BIAS = "linear_sum/bias"
 
 type Weights = dict[str, np.ndarray]

@@ -28,6 +28,9 @@ class Lexicon:
     folds: dict[str, str]
     """The part of the fold table that matters here, kept so that a run never changes."""
     stop_words: tuple[str, ...] = ()
+    gram_length: int = 0
+    gram_buckets: int = 0
+    """If the linear path also reads hashed runs of characters."""
 
     @classmethod
     def of(
@@ -39,7 +42,7 @@ class Lexicon:
     @classmethod
     def from_json(cls, content: bytes) -> "Lexicon":
         fields = json.loads(content)
-        return cls(fields["units"], fields["words"], fields["folds"], tuple(fields["stop_words"]))
+        return cls(**fields | {"stop_words": tuple(fields["stop_words"])})
 
     def to_json(self) -> bytes:
         return json.dumps(asdict(self), ensure_ascii=False, separators=(",", ":")).encode()

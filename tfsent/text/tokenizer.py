@@ -12,6 +12,7 @@ from tfsent.graph import ops
 from tfsent.graph.builder import ModelBuilder, Tensor
 from tfsent.runtime.engine import Engine, pack
 from tfsent.text import route
+from tfsent.text.grams import GramTables, read_grams
 from tfsent.text.lexicon import UNKNOWN, Lexicon, split_units
 from tfsent.text.pairs import PairTables, read_pairs
 from tfsent.text.route import RouteTables, Words, read_words
@@ -22,9 +23,6 @@ _LAYOUTS = [Layout(length, 16) for length in (16, 32, 64, 128, 256, 512)]
 
 
 class Tokenizer(ABC):
-    _aligned = False
-    """Whether there is an entry of `words` for each unit."""
-
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
 
@@ -44,37 +42,36 @@ class Tokenizer(ABC):
         return table[[self.lexicon.ids.get(unit, UNKNOWN) for unit in split_units(entry)]].mean(0)
 
     @abstractmethod
-    def _ids(self, codepoints: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:
-        """Units and words, from the first position on."""
+    def _ids(self, codepoints: Tensor, layout: Layout) -> dict[str, tuple[Tensor, Tensor]]:
+        """By name, ids from the first position on, and those whose last nonzero one ends them."""
 
     @cached_property
-    def _engine(self) -> Engine:
+    def _engine(self) -> tuple[Engine, list[str]]:
         model = ModelBuilder()
         for layout in _LAYOUTS:
             graph = model.signature(str(layout.length))
             codepoints = graph.input("codepoints", [layout.rows, layout.length], np.int32)
-            units, words = self._ids(ops.transpose(codepoints, 1, 0), layout)
-            graph.output("units", units)
-            graph.output("words", words)
-        return Engine(model.serialize())
+            named = self._ids(ops.transpose(codepoints, 1, 0), layout)
+            graph.output("ids", ops.concat([ids for both in named.values() for ids in both]))
+        return Engine(model.serialize()), list(named)
 
     def encode(
         self, texts: Sequence[str], aspects: Sequence[str] | None = None
     ) -> dict[str, list[np.ndarray]]:
-        """The `units` and `words` of each text, which must fit one window."""
+        """The `units`, `words` and any `grams` of each text, which must fit one window."""
         lengths = np.fromiter(map(len, texts), np.intp, len(texts))
         buckets = np.searchsorted([layout.length for layout in _LAYOUTS], lengths)
         assert (buckets < len(_LAYOUTS)).all(), "Cut long texts into windows first."
-        empty = np.zeros(0, np.int32)
-        encoded = {"units": [empty] * len(texts), "words": [empty] * len(texts)}
+        engine, names = self._engine
+        encoded = {name: [np.zeros(0, np.int32)] * len(texts) for name in names}
         for bucket, layout in enumerate(_LAYOUTS):
-            run = self._engine.runner(str(layout.length))
+            run = engine.runner(str(layout.length))
             members = np.flatnonzero(buckets == bucket).tolist()
             for batch in batched(members, layout.rows):  # noqa: B911
-                outputs = run(pack([texts[row] for row in batch], layout.length, layout.rows))
-                grids = [flat.reshape(-1, layout.rows).T for flat in outputs]
-                for column, ids in zip(encoded.values(), grids, strict=True):
-                    counts = np.count_nonzero(grids[0] if self._aligned else ids, axis=1).tolist()
+                (flat,) = run(pack([texts[row] for row in batch], layout.length, layout.rows))
+                grids = flat.reshape(len(names), 2, -1, layout.rows).swapaxes(2, 3)
+                for column, (ids, extent) in zip(encoded.values(), grids, strict=True):
+                    counts = ((extent > 0) * np.arange(1, layout.length + 1)).max(axis=1).tolist()
                     for row, padded, count in zip(batch, ids, counts, strict=False):
                         column[row] = padded[:count].copy()
         return encoded
@@ -91,15 +88,13 @@ class RouteTokenizer(Tokenizer):
         units = read_units(codepoints, self.tables, layout, route.SPARE)
         return units, read_words(units.ids, self._route, layout)
 
-    def _ids(self, codepoints: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:
-        units, words = self.read(codepoints, layout)
-        return units.ids, words.ids
+    def _ids(self, codepoints: Tensor, layout: Layout) -> dict[str, tuple[Tensor, Tensor]]:
+        units, words = (layout.ahead(each.ids, 0) for each in self.read(codepoints, layout))
+        return {"units": (units, units), "words": (words, words)}
 
 
 class PairTokenizer(Tokenizer):
     """Gives each unit the pair that it begins, or an unknown one a unit of the same stem."""
-
-    _aligned = True
 
     @cached_property
     def _pairs(self) -> PairTables:
@@ -117,6 +112,18 @@ class PairTokenizer(Tokenizer):
         units = read_units(codepoints, self.tables, layout, spare, lead=True)
         return units, read_pairs(units, self._pairs, layout)
 
-    def _ids(self, codepoints: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:
+    @cached_property
+    def _grams(self) -> GramTables:
+        return GramTables.of(self.lexicon, self.tables)
+
+    def read_grams(self, codepoints: Tensor, units: Units, layout: Layout) -> Tensor:
+        return read_grams(codepoints, units, self._grams, layout)
+
+    def _ids(self, codepoints: Tensor, layout: Layout) -> dict[str, tuple[Tensor, Tensor]]:
         units, words = self.read(codepoints, layout, spare=0)
-        return layout.ahead(units.ids, 1), layout.ahead(words, 1)
+        ids = layout.ahead(units.ids, 1)
+        named = {"units": (ids, ids), "words": (layout.ahead(words, 1), ids)}
+        if self.lexicon.gram_length:
+            grams = self.read_grams(codepoints, units, layout)
+            named["grams"] = grams, grams
+        return named

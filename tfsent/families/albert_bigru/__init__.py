@@ -1,6 +1,5 @@
 """ATAE-ALBERT-BiGRU, for English aspects."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 

@@ -7,24 +7,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from tfsent.layers.backend import keras, tf
-from tfsent.layers.linear import linear_logits
+from tfsent.layers.linear import linear_logits, pair_inputs
 from tfsent.layers.scan import PHRASE, SUM_SCALE, Scan
 from tfsent.layers.sequences import Abstain, EmbeddingDropout, joined
 from tfsent.runs.run import Run
-from tfsent.text.lexicon import UNKNOWN
-
-UNITS_LOST, WORDS_LOST = 0.03, 0.1
-"""In training, so that it copes with entries that the lexicon lacks."""
 
 
-class IdDropout(keras.layers.Layer):
-    def call(self, inputs: Sequence[Any], training: bool = False) -> Any:
-        units, words = inputs
-        if training:
-            draws = tf.random.uniform(tf.shape(units))
-            units = tf.where(draws < UNITS_LOST, tf.minimum(units, UNKNOWN), units)
-            words = tf.where(draws < WORDS_LOST, 0, words)
-        return tf.stack([units, words], axis=2)
+class Stack(keras.layers.Layer):
+    def call(self, inputs: Sequence[Any]) -> Any:
+        return tf.stack(inputs, axis=2)
 
 
 class Surround(keras.layers.Layer):
@@ -60,8 +51,9 @@ class GlobalGate(keras.layers.Layer):
 def build(run: Run) -> Any:
     """From `units` and the `words` that they begin, to logits."""
     recipe, layers = run.recipe, keras.layers
-    units, words = (keras.Input([None], name=name, dtype="int32") for name in ("units", "words"))
-    ids = IdDropout()([units, words])
+    inputs = pair_inputs(run.lexicon)
+    units, words = inputs["units"], inputs["words"]
+    ids = Stack()([units, words])
     vectors = layers.Embedding(len(run.lexicon), recipe.embedding, name="embedding")(ids)
     vectors = EmbeddingDropout(recipe.dropout)([vectors, ids])
 
@@ -85,8 +77,8 @@ def build(run: Run) -> Any:
     logits = layers.Dense(len(run.labels), name="classifier")(features)
     if recipe.linear:
         logits = layers.Add()(
-            [logits, linear_logits(units, words, len(run.lexicon), len(run.labels))]
+            [logits, linear_logits(inputs, run.lexicon, len(run.labels))]
         )
     readable = [layers.Dense(1, name="readable")(features)] if recipe.fades else []
     answer = Abstain(run.unread_logits, run.lexicon.first_content)([logits, units, *readable])
-    return keras.Model({"units": units, "words": words}, answer)
+    return keras.Model(inputs, answer)

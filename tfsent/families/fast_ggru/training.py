@@ -14,7 +14,7 @@ from tfsent.families.fast_ggru.starting import starting_run
 from tfsent.families.fitting import LEAST_STEPS, fit_and_compress
 from tfsent.families.linear.path import PathFitter, mix, probabilities, with_path
 from tfsent.families.linear.training import USUAL_SCALE, has_general_start
-from tfsent.layers.weights import LINEAR, LINEAR_BIAS
+from tfsent.layers.weights import GRAMS, LINEAR, LINEAR_BIAS
 from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
 from tfsent.training.calibration import calibrated, summarized, with_temperature
@@ -88,7 +88,7 @@ def train_model(
 def _alone(run: Run) -> Run:
     """The network, without a linear path."""
     weights = {
-        name: each for name, each in run.weights.items() if name not in (LINEAR, LINEAR_BIAS)
+        name: each for name, each in run.weights.items() if name not in (LINEAR, GRAMS, LINEAR_BIAS)
     }
     return replace(run, recipe=run.recipe.but(linear=0.0), weights=weights, thresholds=())
 

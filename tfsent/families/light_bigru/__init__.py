@@ -1,6 +1,5 @@
 """The ATAE-BiGRU head on a sentence model's embeddings, for Chinese aspects."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 

@@ -11,14 +11,14 @@ from tfsent.data.splits import text_key
 from tfsent.families.general import general_start
 from tfsent.families.linear import svm
 from tfsent.layers.inputs import Inputs
-from tfsent.layers.weights import LINEAR, LINEAR_BIAS
+from tfsent.layers.weights import GRAMS, LINEAR, LINEAR_BIAS
 from tfsent.runs.run import Run
 from tfsent.runtime.windows import spread
 from tfsent.training.batches import Examples
 
 _FOLDS = 5
 _MOST_ROWS = 150_000
-_ROWS_OF_BELIEF = 3.0
+_ROWS_OF_BELIEF = 20.0
 """How firmly `mix` holds to its first guess. It settles the matter only where dev is small."""
 
 
@@ -30,13 +30,14 @@ class PathFitter:
         self._vectors = general_start().table(lexicon) if general else None
         self._start = None
         if scale := run.recipe.linear:
-            self._start = svm.LinearPath(*(run.weights[x] / scale for x in (LINEAR, LINEAR_BIAS)))
+            table = np.concatenate([run.weights[x] for x in (LINEAR, GRAMS) if x in run.weights])
+            self._start = svm.LinearPath(table / scale, run.weights[LINEAR_BIAS] / scale)
 
     def fit(self, data: Dataset) -> svm.LinearPath:
         if len(data) > _MOST_ROWS:
             data = data.take(np.random.default_rng(0).permutation(len(data))[:_MOST_ROWS])
         examples = Examples.of(replace(data, targets=data.members.astype("f")), self.run.encoder)
-        counts = svm.counts_of(examples.inputs, len(self.run.lexicon))
+        counts = svm.counts_of(examples.inputs, self.run.lexicon)
         return svm.fit(
             counts, examples.targets, examples.weights, self._runs, self._vectors, self._start
         )
@@ -44,7 +45,7 @@ class PathFitter:
     def margins(self, path: svm.LinearPath, texts: Sequence[str]) -> np.ndarray:
         windows, owners = spread(texts)
         inputs = Inputs(self.run.encoder.encode(windows))
-        margins = path.margins(svm.counts_of(inputs, len(self.run.lexicon)))
+        margins = path.margins(svm.counts_of(inputs, self.run.lexicon))
         starts = np.searchsorted(owners, np.arange(len(texts)))
         if self.run.task.multi_label:
             return np.maximum.reduceat(margins, starts)
@@ -93,8 +94,7 @@ def probabilities(logits: np.ndarray, data: Dataset) -> np.ndarray:
 
 
 def with_path(run: Run, path: svm.LinearPath, scale: float, shift: np.ndarray | float) -> Run:
-    weights = {
-        LINEAR: path.table * np.float32(scale),
-        LINEAR_BIAS: (path.bias * scale + shift).astype("f"),
-    }
+    entries, grams = np.split(path.table * np.float32(scale), [len(run.lexicon)])
+    weights = {LINEAR: entries, LINEAR_BIAS: (path.bias * scale + shift).astype("f")}
+    weights |= {GRAMS: grams} if len(grams) else {}
     return replace(run, recipe=run.recipe.but(linear=float(scale)), weights=run.weights | weights)

@@ -11,13 +11,14 @@ import numpy as np
 from scipy import sparse
 
 from tfsent.layers.inputs import Inputs
+from tfsent.text.learning import SEVERAL_TEXTS
 from tfsent.text.lexicon import Lexicon
 
 COST = 0.5
-RARITY_POWER = 0.7
-VECTORS_SHARE = 0.6
+RARITY_POWER = 0.8
+VECTORS_SHARE = 0.5
 _RUN_LENGTHS = range(2, 6)
-_STEPS, _POWER_STEPS = 90, 8
+_STEPS, _POWER_STEPS = 60, 8
 
 type Matrix = Any
 """A NumPy or a sparse one."""
@@ -32,15 +33,18 @@ class LinearPath:
         return counts @ self.table + self.bias
 
 
-def counts_of(inputs: Inputs, entries: int) -> Matrix:
-    """[texts, entries], as `LinearSum` weighs them."""
-    (units, lengths), (words, _) = inputs.flat("units"), inputs.flat("words")
-    rows = np.tile(np.repeat(np.arange(len(lengths)), lengths), 2)
-    ids = np.concatenate([units, words])
-    values = (np.maximum(lengths, 1) ** -0.5)[rows].astype(np.float32)
-    return sparse.csr_array(
-        (values[ids > 0], (rows[ids > 0], ids[ids > 0])), (len(lengths), entries)
-    )
+def counts_of(inputs: Inputs, lexicon: Lexicon) -> Matrix:
+    """[texts, entries and then buckets], as `LinearSum` weighs them."""
+    scales = (np.maximum(inputs.flat("units")[1], 1) ** -0.5).astype(np.float32)
+
+    def counted(name: str, columns: int) -> Matrix:
+        ids, lengths = inputs.flat(name)
+        rows = np.repeat(np.arange(len(lengths)), lengths)[ids > 0]
+        return sparse.csr_array((scales[rows], (rows, ids[ids > 0])), (len(lengths), columns))
+
+    entries = counted("units", len(lexicon)) + counted("words", len(lexicon))
+    grams = [counted("grams", lexicon.gram_buckets)] if lexicon.gram_length else []
+    return sparse.hstack([entries, *grams], format="csr")
 
 
 def letter_runs(lexicon: Lexicon) -> Matrix:
@@ -117,13 +121,20 @@ def _feature_maps(counts: Matrix, runs: Matrix, vectors: np.ndarray | None) -> l
         spread = ((made * made).sum(axis=0) / made.shape[0] - made.mean(axis=0) ** 2).sum()
         return features * np.float32(share / np.sqrt(spread + 1e-3))
 
-    own = sparse.eye_array(counts.shape[1], dtype=np.float32, format="csr")
+    identity, entries = sparse.eye_array(counts.shape[1], dtype=np.float32, format="csr"), runs.shape[0]
+    runs = identity[:, :entries] @ runs
     # In Chinese, a few stray Latin words must not count for as much as all the rest.
     in_letters = (counts @ (np.diff(runs.indptr) > 0)).sum() / max(counts.sum(), 1e-9)
-    maps = [scaled(by_rarity(own))]
+    maps = [scaled(by_rarity(identity[:, :entries]))]
+    if entries < counts.shape[1]:
+        # A bucket that only a text or two fill would tell of them.
+        is_common = np.bincount(counts.indices, minlength=counts.shape[1]) >= SEVERAL_TEXTS
+        maps.append((scaled(by_rarity(identity[:, entries:])) * is_common[:, None]).tocsr())
     if in_letters:
         maps.append(scaled(by_rarity(runs), min(1, 2 * in_letters) ** 0.5))
-    return maps if vectors is None else [*maps, scaled(vectors, VECTORS_SHARE)]
+    if vectors is not None:
+        maps.append(scaled(identity[:, :entries] @ vectors, VECTORS_SHARE))
+    return maps
 
 
 def _used_columns(part: Matrix, whole: Matrix) -> tuple[Matrix, Matrix]:

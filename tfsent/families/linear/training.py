@@ -11,7 +11,7 @@ from tfsent.families.affinity import FEW_ROWS, is_covered
 from tfsent.families.general import general_start
 from tfsent.families.linear import FAMILY
 from tfsent.families.linear.path import PathFitter, mix, probabilities, with_path
-from tfsent.families.starts import NOTHING, extended, pair_lexicon
+from tfsent.families.starts import NOTHING, extended, pair_lexicon, with_grams
 from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
 from tfsent.text.tokenizer import PairTokenizer
@@ -33,6 +33,7 @@ def train_model(recipe: Recipe, train: Dataset, dev: Dataset, options: TrainOpti
         say("Starting from the general start." if general else "Starting from scratch.")
         recipe, known = options.applied_to(recipe), general_start().lexicon if general else NOTHING
         lexicon = pair_lexicon(whole.texts, recipe, known, len(train.labels))
+        lexicon = lexicon if general else with_grams(lexicon, whole, len(train.labels))
         start = Run(FAMILY, recipe, train.labels, PairTokenizer(lexicon))
     fitter, lift = PathFitter(start, general), lifts(train)
     if options.may_learn_dev and len(train) < FEW_ROWS and not options.base:

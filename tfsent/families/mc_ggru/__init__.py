@@ -1,6 +1,5 @@
 """MC-GGRU as published, on jieba's words, and its two halves."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
