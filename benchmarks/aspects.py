@@ -19,15 +19,16 @@ import tfsent
 from benchmarks.stock_albert import reference_ids, stock_encoder
 from tfsent.data import Dataset, ReadOptions, read_dataset
 from tfsent.data.splits import text_key
-from tfsent.reporting.latency import measure
-from tfsent.tasks.metrics import score
+from tfsent.families.albert_bigru.training import DEFAULT_ALBERT
+from tfsent.families.clauses import joined_clauses
+from tfsent.families.registry import load_run
 from tfsent.hub import model_file
+from tfsent.reporting.latency import measure
+from tfsent.runs.folder import is_run
+from tfsent.runs.run import Run
+from tfsent.tasks.metrics import score
 from tfsent.text.aspect_tokenizers import PieceTokenizer
 from tfsent.text.pieces import Pieces
-from tfsent.families.clauses import joined_clauses
-from tfsent.training.options import TrainOptions
-from tfsent.runs.run import Run
-from tfsent.runs.folder import is_run, load_run
 
 SEMEVAL = {"restaurants": "Restaurants", "laptops": "Laptops", "categories": "Restaurants"}
 CHINESE = ("camera", "car", "notebook", "phone")
@@ -99,7 +100,7 @@ def speed(data: Path, run: Path) -> None:
 
 
 @app.command()
-def tokenizer(data: Path, albert: str = TrainOptions.albert) -> None:
+def tokenizer(data: Path, albert: str = DEFAULT_ALBERT) -> None:
     """How many sentences get the same ids as from `sentencepiece`."""
     pieces = Pieces.load(model_file(albert, "spiece.model"))
     files = sorted(data.glob("*.xml"))

@@ -8,10 +8,10 @@ from ai_edge_litert import schema_py_generated as schema
 
 import tfsent
 from benchmarks.common import multiply_adds
-from tfsent.reporting.latency import measure
 from tfsent.graph import ops
 from tfsent.graph.builder import ModelBuilder, Tensor
 from tfsent.graph.weights import Matrix, dense
+from tfsent.reporting.latency import measure
 from tfsent.runtime.engine import Engine, pack_one
 
 

@@ -26,12 +26,12 @@ from benchmarks.peers import FastText, SnowNlp
 from benchmarks.stock import StockClassifier, StockTokenizer, stock_file, stock_model
 from tfsent.converters.export import export
 from tfsent.data import Dataset, read_dataset
-from tfsent.layers.backend import keras
-from tfsent.runs.recipe import preset_recipe
-from tfsent.layers.weights import read_weights
-from tfsent.runtime.classifier import BUNDLED_MODEL, Classifier
-from tfsent.runs.run import Run
 from tfsent.families.starts import start_from_scratch
+from tfsent.layers.backend import keras
+from tfsent.layers.weights import read_weights
+from tfsent.runs.recipe import preset_recipe
+from tfsent.runs.run import Run
+from tfsent.runtime.classifier import BUNDLED_MODEL, Classifier
 from tfsent.training.step import Phase, make_step
 from tfsent.training.trainer import Trainer, plain_learner
 

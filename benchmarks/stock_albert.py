@@ -11,8 +11,8 @@ from tfsent.layers.albert import Gelu
 from tfsent.layers.backend import keras, tf
 from tfsent.layers.balanced import ChannelScale
 from tfsent.quiet import quiet_stderr
-from tfsent.text import roles
 from tfsent.runs.run import Run
+from tfsent.text import roles
 
 TOKENS = 128
 
@@ -33,7 +33,7 @@ def reference_ids(sp: Any, text: str) -> list[int]:
 def stock_encoder(run: Any) -> Callable[[str, str], np.ndarray]:
     """For timing only. It stops before the head, which favours it."""
     recipe = run.recipe.but(passes=run.recipe.albert.num_hidden_layers)
-    full = Run(recipe, run.labels, run.encoder, run.weights).build()
+    full = Run(run.family, recipe, run.labels, run.encoder, run.weights).build()
     states = keras.Model(full.input, full.get_layer("narrow").output)
     inputs = {name: keras.Input([TOKENS], 1, name, "int32") for name in full.input}
     model = keras.models.clone_model(states, inputs, _stock_layer)

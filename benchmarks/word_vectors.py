@@ -10,11 +10,11 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from tfsent.families.mc_ggru import FAMILY
+from tfsent.families.vectors import fill_from_vectors, starting_embeddings
 from tfsent.files import atomic_write
-from tfsent.runs.recipe import preset_recipe
+from tfsent.text.learning import learn_words
 from tfsent.text.lexicon import FIRST_ID
-from tfsent.families.starts import EMBEDDINGS, lexicon_of, start_from_scratch
-from tfsent.families.vectors import fill_from_vectors
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 CHARACTERS = "google-bert/bert-base-chinese"
@@ -22,8 +22,9 @@ _BATCH = 256
 
 
 def write_word_vectors(texts: Sequence[str], path: Path) -> None:
-    start = start_from_scratch(preset_recipe("mc-ggru", "paper"), texts, labels=())
-    lexicon, table = lexicon_of(start), start.weights[EMBEDDINGS]
+    recipe = FAMILY.recipe(preset="paper")
+    lexicon = learn_words(texts, recipe.most_units, recipe.most_words)
+    table = starting_embeddings(lexicon, recipe.embedding, recipe.seed)
     words = list(lexicon.ids)
     with TemporaryDirectory() as folder:
         _write(encoded := Path(folder, "encoded.txt"), words, _encode(words))

@@ -29,14 +29,20 @@ class LinearGraph(SentenceGraph):
         assert isinstance(self.run.encoder, PairTokenizer)
         return self.run.encoder
 
-    def linear_sums(self, codepoints: Tensor, units: Units, words: Tensor, layout: Layout) -> Tensor:
+    def linear_sums(
+        self, codepoints: Tensor, units: Units, words: Tensor, layout: Layout
+    ) -> Tensor:
         """[rows, labels]: the `LinearSum` layer, less its bias."""
 
         def total(values: Tensor) -> Tensor:
-            return ops.reduce("SUM", ops.reshape(values, -1, layout.rows, *values.shape[1:] or [1]), axis=0)
+            return ops.reduce(
+                "SUM", ops.reshape(values, -1, layout.rows, *values.shape[1:] or [1]), axis=0
+            )
 
         sums = total(embed(self.tables[LINEAR], ops.concat([units.ids, words])))
         if GRAMS in self.tables:
-            sums += total(embed(self.tables[GRAMS], self.reader.read_grams(codepoints, units, layout)))
+            sums += total(
+                embed(self.tables[GRAMS], self.reader.read_grams(codepoints, units, layout))
+            )
         count = total(ops.cast(ops.minimum(units.ids, 1), np.float32))
         return sums * ops.unary("RSQRT", ops.maximum(count, 1))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from albert_fixtures import english_rows, tiny_albert  # noqa: F401
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -25,6 +26,29 @@ def reviews():
         (f"{rng.choice(THINGS)}和{rng.choice(THINGS)}{rng.choice(VERDICTS[label])}", label)
         for label in labels
     ]
+
+
+TOPICS = {
+    "sport": ["football", "tennis", "goal", "coach", "stadium", "league"],
+    "food": ["pizza", "soup", "recipe", "kitchen", "cheese", "dinner"],
+    "money": ["bank", "loan", "salary", "tax", "credit", "budget"],
+}
+FILLER = ["the", "a", "about", "today", "we", "talk", "of", "some", "more", "and", "this", "new"]
+
+
+@pytest.fixture(scope="session")
+def topics():
+    """Makes (text, label) rows. With `several`, a row has a list of up to two labels."""
+
+    def make(count, names=tuple(TOPICS), several=False, seed=0):
+        rng, rows = np.random.default_rng(seed), []
+        for _ in range(count):
+            labels = rng.choice(names, rng.integers(3) if several else 1, replace=False).tolist()
+            words = [*rng.choice(FILLER, 6), *(rng.choice(TOPICS[label]) for label in labels)]
+            rows.append((" ".join(rng.permutation(words)), labels if several else labels[0]))
+        return rows
+
+    return make
 
 
 @pytest.fixture(scope="session")

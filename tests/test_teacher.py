@@ -1,4 +1,5 @@
 import csv
+import random
 from itertools import product
 
 import pytest
@@ -9,10 +10,8 @@ from tfsent.errors import TfsentError
 pytest.importorskip("jieba")
 
 from scripts.teacher.command import label
+from scripts.teacher.edits import ChineseEdits, EnglishEdits
 from scripts.teacher.texts import (
-    LONGEST,
-    NEGATORS,
-    Cutter,
     clauses,
     identities,
     texts_to_label,
@@ -57,11 +56,16 @@ def test_clauses_keep_their_marks_and_their_numbers():
 
 
 def test_each_edit_makes_its_change():
-    cutter = Cutter(["房间干净", "衣服漂亮"], seed=0)
-    assert {cutter.swap_word("房间干净") for _ in range(50)} == {"房间干净", "衣服干净", "房间漂亮"}
-    assert cutter.negate("房间干净") in {f"房间{negator}干净" for negator in NEGATORS}
-    joined = cutter.join_clause("很好。")
-    assert joined.startswith("很好，") and joined.endswith(("房间干净", "衣服漂亮"))
+    edits = ChineseEdits(["房间干净", "衣服漂亮"], random.Random(0))
+    assert {edits.swap("房间干净") for _ in range(50)} == {"房间干净", "衣服干净", "房间漂亮"}
+    assert edits.negate("房间干净") in {f"房间{negator}干净" for negator in edits.negators}
+    edits = EnglishEdits([f"a {word} room" for word in ("clean", "dark", "tiny")], random.Random(0))
+    assert {edits.swap("a clean room") for _ in range(50)} == {
+        "a clean room",
+        "a dark room",
+        "a tiny room",
+    }
+    assert (edits.negate("It isn’t good"), edits.negate("Good")) == ("It is good", None)
 
 
 def test_texts_are_distinct_bounded_and_repeatable():
@@ -69,7 +73,7 @@ def test_texts_are_distinct_bounded_and_repeatable():
     rows = list(texts_to_label(sources, set(), spans=3, edits=2, seed=1))
     assert rows == list(texts_to_label(sources, set(), spans=3, edits=2, seed=1))
     assert len({text for text, _ in rows}) == len(rows)
-    assert max(len(text) for text, _ in rows) == LONGEST
+    assert max(len(text) for text, _ in rows) <= 512 < max(map(len, sources))
     spans = [text for text, kind in rows if kind == "span"]
     assert spans and all(any(span in source for source in sources) for span in spans)
 

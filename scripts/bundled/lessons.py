@@ -50,11 +50,15 @@ def by_length(data: Dataset) -> Dataset:
 
 
 def from_bert(corpus: Corpus) -> Dataset:
-    with lzma.open(corpus.data / "general/teacher_labelled.csv.xz", "rt", encoding="utf-8", newline="") as file:
+    with lzma.open(
+        corpus.data / "general/teacher_labelled.csv.xz", "rt", encoding="utf-8", newline=""
+    ) as file:
         rows = list(csv.DictReader(file))
     targets = np.float32([[row[label] for label in SENTIMENTS] for row in rows])
     weights = np.float32([WHOLE_TEXT_WEIGHT if row["kind"] == "whole" else 1 for row in rows])
-    return corpus.unseen(Dataset([row["text"] for row in rows], SENTIMENTS, targets, weights=weights))
+    return corpus.unseen(
+        Dataset([row["text"] for row in rows], SENTIMENTS, targets, weights=weights)
+    )
 
 
 def mended(data: Dataset) -> Dataset:

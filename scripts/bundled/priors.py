@@ -22,8 +22,12 @@ _VERDICTS_TRIED = np.arange(0.5, 0.99, 0.02).round(2)
 
 
 def calibrated(run: Run, corpora: Sequence[Corpus]) -> Run:
-    polar = concatenate([_rows(dev, _POLES, _ROWS_PER_SET) for each in corpora for dev in each.dev.values()])
-    temperature = best_temperature(_file(run).probabilities(polar.texts)[:, _POLES], polar.targets[:, _POLES])
+    polar = concatenate(
+        [_rows(dev, _POLES, _ROWS_PER_SET) for each in corpora for dev in each.dev.values()]
+    )
+    temperature = best_temperature(
+        _file(run).probabilities(polar.texts)[:, _POLES], polar.targets[:, _POLES]
+    )
     run = with_temperature(run, temperature)
     offset = max(_neutral_offset(_file(run), corpus) for corpus in corpora)
     run = with_temperature(run, 1, offset * (np.arange(3) == NEUTRAL))
@@ -43,7 +47,11 @@ def _least_verdict(model: Classifier, corpora: Sequence[Corpus]) -> float:
     """Best at leaving a long neutral text neutral, and at hearing one complaint at its end."""
     rng, cases = random.Random(0), []
     for corpus in corpora:
-        filler = [x.text for x in model.predict(_rows(corpus.neutral_dev, [NEUTRAL]).texts) if x.label == model.labels[NEUTRAL]]
+        filler = [
+            x.text
+            for x in model.predict(_rows(corpus.neutral_dev, [NEUTRAL]).texts)
+            if x.label == model.labels[NEUTRAL]
+        ]
         complaints = _rows(concatenate(list(corpus.dev.values())), [NEGATIVE]).texts
         for _ in range(_LONG_TEXTS):
             text = " ".join(rng.choices(filler, k=_LONG_TEXT // 10))[:_LONG_TEXT]

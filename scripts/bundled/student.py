@@ -28,7 +28,9 @@ _ROWS_FOR_READING = 150_000
 _FOREIGN_WEIGHT = 3.0
 
 
-def trained(lexicon: Lexicon, table: np.ndarray, lessons: Dataset, dev: Dataset, epochs: int, work: Path) -> Run:
+def trained(
+    lexicon: Lexicon, table: np.ndarray, lessons: Dataset, dev: Dataset, epochs: int, work: Path
+) -> Run:
     labels = (*SENTIMENTS, UNREADABLE)
     lessons, dev = align(lessons, labels), align(dev, labels)
     recipe = FAMILY.recipe().but(epochs=epochs, unread=(NEUTRAL,), **_RECIPE)
@@ -56,12 +58,18 @@ def _with_reading(run: Run, lessons: Dataset) -> Run:
         def loss(line: np.ndarray) -> tuple[float, np.ndarray]:
             logits = used @ line
             slopes = (weights * (special.expit(logits) - is_readable)) @ used
-            return weights @ (np.logaddexp(0, logits) - logits * is_readable) + line @ line, slopes + 2 * line
+            return weights @ (
+                np.logaddexp(0, logits) - logits * is_readable
+            ) + line @ line, slopes + 2 * line
 
         return optimize.minimize(loss, np.zeros(len(columns)), jac=True, method="L-BFGS-B").x
 
     worth = np.abs(fitted(np.ones(features.shape[1]))) * features.std(axis=0)
-    line = fitted(np.append(worth[:-1] > np.quantile(worth[:-1], run.recipe.sparsity, method="higher"), True)).astype(np.float32)
+    line = fitted(
+        np.append(worth[:-1] > np.quantile(worth[:-1], run.recipe.sparsity, method="higher"), True)
+    ).astype(np.float32)
     run = with_labels(run, SENTIMENTS)
     reading = {"readable/kernel": line[:-1, None], "readable/bias": line[-1:]}
-    return compressed_at_once(replace(run, recipe=run.recipe.but(fades=True), weights=run.weights | reading))
+    return compressed_at_once(
+        replace(run, recipe=run.recipe.but(fades=True), weights=run.weights | reading)
+    )

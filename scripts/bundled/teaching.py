@@ -55,12 +55,19 @@ def taught(corpus: Corpus, work: Path) -> Dataset:
     teacher, parts = _teacher(corpus, course, work / f"teacher-{code}.pt"), []
     sources = [*corpus.labelled.texts, *corpus.unlabelled, *corpus.generated.texts[:30_000]]
     if course.only:
-        sources = [text for name, each in corpus.sources.items() if name in course.only for text in each.texts]
+        sources = [
+            text
+            for name, each in corpus.sources.items()
+            if name in course.only
+            for text in each.texts
+        ]
     cut = texts_to_label(sources, corpus.held_out, course.cuts, course.cuts, seed=0)
     longest = course.characters_read // 2 - 5
     texts = [text for text, kind in cut if kind != "whole" and len(text) <= longest]
     random.Random(0).shuffle(texts)
-    for number, part in enumerate(batched(texts[: course.texts_labelled], _TEXTS_PER_FILE, strict=False)):
+    for number, part in enumerate(
+        batched(texts[: course.texts_labelled], _TEXTS_PER_FILE, strict=False)
+    ):
         if not (path := work / f"taught-{code}-{number}.npy").exists():
             np.save(path, teacher.probabilities(part))
         parts.append(Dataset(list(part), SENTIMENTS, np.load(path)))
@@ -83,10 +90,15 @@ def _teacher(corpus: Corpus, course: Course, path: Path) -> Any:
         teacher.model.load_state_dict(torch.load(path))
         return teacher
     rng = np.random.default_rng(0)
-    real = concatenate([_sample(source, name, course, rng) for name, source in corpus.sources.items()])
+    real = concatenate(
+        [_sample(source, name, course, rng) for name, source in corpus.sources.items()]
+    )
     neutral = real.take(np.flatnonzero(real.classes == NEUTRAL))
     sure = concatenate(
-        [real.take(np.flatnonzero(real.classes != NEUTRAL)), _sample(corpus.generated, "generated", course, rng)]
+        [
+            real.take(np.flatnonzero(real.classes != NEUTRAL)),
+            _sample(corpus.generated, "generated", course, rng),
+        ]
     )
     first, second = map(
         sure.take, np.split(rng.permutation(len(sure)), [int(len(sure) * _FIRST_SHARE)])

@@ -41,7 +41,11 @@ def bundled_lexicon(corpora: Sequence[Corpus], data: Path) -> Lexicon:
 def _words(corpus: Corpus, lexicon: Lexicon) -> dict[str, int]:
     """Jieba's words of two characters carry over to other domains better than frequent pairs."""
     found = learn_words(corpus.labelled.texts, len(lexicon.units), 2 * _WORDS).words.items()
-    return dict([(word, n) for word, n in found if len(word) == 2 and set(word) <= lexicon.units.keys()][:_WORDS])
+    return dict(
+        [(word, n) for word, n in found if len(word) == 2 and set(word) <= lexicon.units.keys()][
+            :_WORDS
+        ]
+    )
 
 
 def starting_table(lexicon: Lexicon, size: int) -> np.ndarray:

@@ -9,7 +9,7 @@ import typer
 from tfsent.data import Dataset, ReadOptions, open_writer, parse_labels, read_dataset, read_texts
 from tfsent.errors import TfsentError
 from tfsent.files import refuse_to_overwrite
-from tfsent.tasks.metrics import score, true_columns
+from tfsent.tasks.metrics import score, true_labels
 
 from .texts import identities, texts_to_label
 
@@ -45,7 +45,7 @@ def label(
     train = _trainable(read_dataset(data, options), forbidden)
     checks = read_dataset(dev, options, known=train.label_map) if dev else None
     if checks:
-        true_columns(checks, train.labels)  # Fail on an unknown class before the slow part.
+        true_labels(checks, train.labels)  # Fail on an unknown class before the slow part.
     extra = [text for path in unlabelled or [] for text in read_texts(path, text_only)]
 
     # The prefix keeps classes such as "1" or "weight" from being read as something else.

@@ -47,7 +47,12 @@ def pair_lexicon(texts: Sequence[str], recipe: Recipe, start: Lexicon, columns: 
 
 def with_grams(lexicon: Lexicon, data: Dataset, columns: int) -> Lexicon:
     """With as many buckets as the data can fill and the file can hold."""
-    spare = LARGEST_FILE - _BESIDE_TABLES - _GRAM_GRAPH_BYTES - len(lexicon) * (columns + _KEY_BYTES + _VARIANT_BYTES)
+    spare = (
+        LARGEST_FILE
+        - _BESIDE_TABLES
+        - _GRAM_GRAPH_BYTES
+        - len(lexicon) * (columns + _KEY_BYTES + _VARIANT_BYTES)
+    )
     characters = sum(map(len, data.texts))
     buckets = min(spare // len(data.labels), characters // 2 + _FEWEST_BUCKETS, _MOST_BUCKETS)
     if buckets < _FEWEST_BUCKETS or data.is_soft:
@@ -77,7 +82,13 @@ def fresh_embeddings(lexicon: Lexicon, recipe: Recipe, vectors: str | None) -> W
 def with_labels(run: Run, labels: tuple[str, ...]) -> Run:
     """The run with a classifier for `labels`: as it was for those it knew, and zero for others."""
     known = np.array([[old == new for new in labels] for old in run.labels], np.float32)
-    names = run.weights.keys() & {"classifier/kernel", "classifier/bias", LINEAR, LINEAR_BIAS, GRAMS}
+    names = run.weights.keys() & {
+        "classifier/kernel",
+        "classifier/bias",
+        LINEAR,
+        LINEAR_BIAS,
+        GRAMS,
+    }
     return replace(
         run, labels=labels, weights=run.weights | {n: run.weights[n] @ known for n in names}
     )

@@ -31,5 +31,8 @@ def linear_logits(inputs: dict[str, Any], lexicon: Lexicon, classes: int) -> Any
     rows = keras.layers.Embedding(len(lexicon), classes, name="linear")(ids)
     if lexicon.gram_length:
         table = keras.layers.Embedding(lexicon.gram_buckets, classes, name="linear_grams")
-        ids, rows = along(axis=1)([ids, inputs["grams"]]), along(axis=1)([rows, table(inputs["grams"])])
+        ids, rows = (
+            along(axis=1)([ids, inputs["grams"]]),
+            along(axis=1)([rows, table(inputs["grams"])]),
+        )
     return LinearSum(name="linear_sum")([rows, ids, inputs["units"]])

@@ -40,5 +40,7 @@ def read_grams(codepoints: Tensor, units: Units, tables: GramTables, layout: Lay
     plain = ops.remainder(codepoints + ops.lookup(tables.folds, codepoints), _SYMBOLS)
     symbols = (plain * 2 + units.starts) * is_read
     in_order = layout.spread(symbols, layout.running_total(is_read), tables.length)
-    first, *others = (layout.ahead(in_order, 1 + at) * _MULTIPLIERS[at] for at in range(tables.length))
+    first, *others = (
+        layout.ahead(in_order, 1 + at) * _MULTIPLIERS[at] for at in range(tables.length)
+    )
     return ops.remainder(sum(others, first), tables.buckets)

@@ -16,7 +16,15 @@ from tfsent.training.options import FIT_OPTIONS, TrainOptions
 class FastGgru(Family):
     name = "fast-ggru"
     architectures = ("mc-ggru",)
-    presets = {"small": {"hidden": 32, "filters": 80, "widths": (3,), "most_units": 12_000, "most_words": 12_000}}
+    presets = {
+        "small": {
+            "hidden": 32,
+            "filters": 80,
+            "widths": (3,),
+            "most_units": 12_000,
+            "most_words": 12_000,
+        }
+    }
 
     def suits(self, data: Dataset, options: TrainOptions) -> bool:
         """Stop words are jieba's words, which only the paper's network reads."""

@@ -76,9 +76,7 @@ def build(run: Run) -> Any:
     features = layers.Dense(recipe.dense, activation="relu", name="hidden")(features)
     logits = layers.Dense(len(run.labels), name="classifier")(features)
     if recipe.linear:
-        logits = layers.Add()(
-            [logits, linear_logits(inputs, run.lexicon, len(run.labels))]
-        )
+        logits = layers.Add()([logits, linear_logits(inputs, run.lexicon, len(run.labels))])
     readable = [layers.Dense(1, name="readable")(features)] if recipe.fades else []
     answer = Abstain(run.unread_logits, run.lexicon.first_content)([logits, units, *readable])
     return keras.Model(inputs, answer)

@@ -11,7 +11,14 @@ from tfsent.families.fast_ggru import FAMILY
 from tfsent.families.fitting import sized_for
 from tfsent.families.general import general_start
 from tfsent.families.registry import load_run
-from tfsent.families.starts import NOTHING, extended, fresh_embeddings, pair_lexicon, with_grams, with_labels
+from tfsent.families.starts import (
+    NOTHING,
+    extended,
+    fresh_embeddings,
+    pair_lexicon,
+    with_grams,
+    with_labels,
+)
 from tfsent.families.vectors import EMBEDDING_SCALE
 from tfsent.layers.weights import EMBEDDINGS
 from tfsent.runs.recipe import Recipe

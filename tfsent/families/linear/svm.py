@@ -121,7 +121,10 @@ def _feature_maps(counts: Matrix, runs: Matrix, vectors: np.ndarray | None) -> l
         spread = ((made * made).sum(axis=0) / made.shape[0] - made.mean(axis=0) ** 2).sum()
         return features * np.float32(share / np.sqrt(spread + 1e-3))
 
-    identity, entries = sparse.eye_array(counts.shape[1], dtype=np.float32, format="csr"), runs.shape[0]
+    identity, entries = (
+        sparse.eye_array(counts.shape[1], dtype=np.float32, format="csr"),
+        runs.shape[0],
+    )
     runs = identity[:, :entries] @ runs
     # In Chinese, a few stray Latin words must not count for as much as all the rest.
     in_letters = (counts @ (np.diff(runs.indptr) > 0)).sum() / max(counts.sum(), 1e-9)

@@ -6,16 +6,22 @@ import pytest
 
 from tfsent.data import Dataset
 from tfsent.reporting.report import LONGEST_SHOWN, MOST_MISTAKES, write_report
+from tfsent.runtime.decoding import decoder_for
+from tfsent.runtime.influence import Influence
+from tfsent.tasks.metrics import score
 
 
 @pytest.fixture
 def report(tmp_path):
     """The page for texts of the first class, given the probability of the second."""
 
-    def page(texts, wrongness, labels=("negative", "positive"), aspects=None, explain=lambda _: []):
+    def page(
+        texts, wrongness, labels=("negative", "positive"), aspects=None, explain=lambda *_: []
+    ):
         data = Dataset(texts, labels, np.eye(2)[[0] * len(texts)], aspects=aspects)
         probabilities = np.array([[1 - share, share] for share in wrongness])
-        write_report(tmp_path / "report.html", data, labels, probabilities, explain)
+        scored = score(data, labels, probabilities), data, decoder_for(labels), probabilities
+        write_report(tmp_path / "report.html", {"Model": "<m>.tflite"}, *scored, explain)
         return (tmp_path / "report.html").read_text(encoding="utf-8")
 
     return page
@@ -26,16 +32,20 @@ def test_mistakes_come_most_confident_first(report):
     assert re.findall("[甲乙丙丁]", page) == ["丙", "丁", "甲"]
     assert "<dt>Accuracy</dt><dd>25.0%</dd>" in page
     assert page.count("<circle") == 4
-    assert "shading" not in page
+    assert "<td>0.9</td><td>50.0%</td><td>50.0%</td>" in page and "&lt;m&gt;.tflite" in page
 
 
 def test_words_are_shaded_by_code_point(report):
-    page = report(["😀很好吗"], [0.9], explain=lambda _: [0.1, 0.8, 0.8])
-    assert '<span style="--gate:0.1">😀</span><span style="--gate:0.8">很好</span>吗' in page
-    assert "shading" in page
+    found = [Influence("很好", 1, 3, 4.0), Influence("😀", 0, 1, -2.0), Influence("吗", 3, 4, 0.1)]
+    page = report(["😀很好吗"], [0.9], explain=lambda *_: found)
+    assert re.search(
+        '"against" style="--push:0.50"[^>]*>😀</span><span class="toward"[^>]*>很好</span>吗', page
+    )
 
 
-@pytest.mark.parametrize("explain", [lambda _: [], lambda text: [0.5] * len(text)])
+@pytest.mark.parametrize(
+    "explain", [lambda *_: [], lambda text, _: [Influence(text, 0, len(text), 1.0)]]
+)
 def test_text_labels_and_aspects_stay_text(report, explain):
     text, aspect, labels = "<script>$mistakes</script>", "<img src=x>", ("<u>", '"><a>')
     page = report([text], [0.9], labels, [aspect], explain)

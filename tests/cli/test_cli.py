@@ -11,8 +11,17 @@ import pytest
 
 import tfsent
 
-HEAVY = ["tensorflow", "tf_keras", "keras", "tensorflow_model_optimization", "jieba", "opencc"]
-FORMAT_1 = Path(__file__).parent / "fixtures" / "format1"
+HEAVY = [
+    "tensorflow",
+    "tf_keras",
+    "keras",
+    "tensorflow_model_optimization",
+    "jieba",
+    "opencc",
+    "scipy",
+    "filelock",
+]
+FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format1"
 
 
 def lines_of(result):
@@ -24,7 +33,8 @@ def test_the_main_job_runs_quietly(cli, reviews, tmp_path):
     rows = "".join(f"{text},{int(label == 'positive')}\n" for text, label in reviews)
     (tmp_path / "data.csv").write_text("text,label\n" + rows, "utf-8")
     trained = cli("train", "data.csv", "-o", "run", "--labels", "0=bad,1=good", "--epochs", "2")
-    assert "majority class" in trained.stderr
+    for fact in ("majority class", "linear path", "macro F1", "Weakest classes"):
+        assert fact in trained.stdout
     assert not any(noise in trained.stderr.lower() for noise in ("tensorflow", "jieba", "warning"))
     converted = cli("convert", "run", "--int8", "--json")
     assert converted.stderr == "" and lines_of(converted)[0]["labels"] == ["bad", "good"]
@@ -46,7 +56,7 @@ def test_the_light_install_does_all_but_train_and_convert(cli, reviews_file, tmp
     (scored,) = light("evaluate", reviews_file, "--report", "report.html")
     assert scored["polar_accuracy"] > 0.95 and (tmp_path / "report.html").stat().st_size
     (timed,) = light("profile")
-    assert list(timed["parts_us"])[:3] == ["tokenizer", "word GRU", "character CNN"]
+    assert list(timed["parts_us"])[:3] == ["tokenizer", "recurrence and gate", "character CNN"]
     run, model, data = light(
         "inspect", reviews_file, *sorted((FORMAT_1 / "sentence").iterdir())[::-1]
     )
@@ -81,6 +91,35 @@ def test_predict_keeps_every_row_and_column_and_makes_no_formula(cli, tmp_path):
     assert [row[:4] for row in written] == expected * 3000
     last = lines_of(cli("predict", "--input", "in.csv", "--json"))[-1]
     assert (last["text"], last["input_label"], last["label"]) == ("太差了\n真的", "z", "negative")
+
+
+def test_predict_counts_what_it_cannot_read_and_explains_and_doubts(cli, tmp_path):
+    result = cli(
+        "predict", "--explain", "--threshold", "0.9", "--json", stdin="terrible food\nОчень плохо\n"
+    )
+    read, unread = lines_of(result)
+    assert "could not read 1 of the rows" in result.stderr
+    assert (read["label"], unread["label"], list(unread["scores"])[-1]) == (
+        "negative",
+        "unsure",
+        "positive",
+    )
+    assert read["explanation"][0] | {"weight": 0} == {
+        "text": "terrible",
+        "start": 0,
+        "end": 8,
+        "weight": 0,
+    }
+    assert "\tterrible +" in cli("predict", "--explain", "terrible food").stdout
+    assert cli("predict", "--explain", "terrible food", "-o", "out.csv").returncode == 0
+    assert "[0:8]" in (tmp_path / "out.csv").read_text("utf-8")
+
+
+@pytest.mark.parametrize("broken", ["distutils", "tensorflow.python"])
+def test_a_tensorflow_that_cannot_be_imported_gets_one_line(cli, broken):
+    result = cli("convert", without=[broken])
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert "cannot be imported" in result.stderr and 'pip install ".[train]"' in result.stderr
 
 
 def test_text_cannot_drive_the_terminal(cli):
@@ -162,6 +201,6 @@ def test_two_workers_train_one_model(reviews_file, tmp_path):
         for worker in workers:
             worker.kill()
     assert [worker.returncode for worker in workers] == [0, 0], logs
-    assert all("2 replicas" in log and "quantized: 100.0%" in log for log in logs)
+    assert all("2 replicas" in log and "both paths: 100.0%" in log for log in logs)
     assert not (tmp_path / "run1" / "run.json").exists()
     assert tfsent.convert(tmp_path / "run0", tmp_path / "model.tflite").parity.keras_accuracy == 1

@@ -10,15 +10,15 @@ pytest.importorskip("tf_keras")
 from tfsent.converters.export import export
 from tfsent.converters.huggingface import load_albert
 from tfsent.errors import TfsentError
+from tfsent.families.albert_bigru import FAMILY
 from tfsent.layers.backend import keras
 from tfsent.layers.balanced import balance
-from tfsent.runs.recipe import Recipe
+from tfsent.layers.inputs import Inputs
 from tfsent.layers.weights import read_weights
+from tfsent.runs.run import Run
 from tfsent.runtime.classifier import Classifier
 from tfsent.text import roles
 from tfsent.text.aspect_tokenizers import PieceTokenizer
-from tfsent.layers.inputs import Inputs
-from tfsent.runs.run import Run
 
 TEXTS = ["The food was great, but the service was slow.", "Awful wine", "", "1.2." * 20]
 ASPECTS = ["service", "wine", "food", ""]
@@ -26,11 +26,15 @@ ASPECTS = ["service", "wine", "food", ""]
 
 def untrained(source, **changes):
     albert = load_albert(str(source))
-    recipe = Recipe(
-        "albert-bigru", hidden=8, albert=albert.config, passes=albert.config.num_hidden_layers
+    recipe = FAMILY.recipe().but(
+        task="aspect", hidden=8, albert=albert.config, passes=albert.config.num_hidden_layers
     )
     return Run(
-        recipe.but(**changes), ("a", "b", "c"), PieceTokenizer(albert.pieces), albert.weights
+        FAMILY,
+        recipe.but(**changes),
+        ("a", "b", "c"),
+        PieceTokenizer(albert.pieces),
+        albert.weights,
     )
 
 

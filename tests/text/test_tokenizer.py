@@ -1,18 +1,18 @@
 import io
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tfsent.data import read_texts
 from tfsent.api.profile import SAMPLE
-from tfsent.text.learning import learn_lexicon, segmenter
+from tfsent.data import read_texts
+from tfsent.text.learning import learn_pairs, learn_words, segmenter
 from tfsent.text.lexicon import UNKNOWN, Lexicon, fold, split_units
-from tfsent.text.tables import STEPS_PER_NAT, log_probabilities
-from tfsent.text.tokenizer import Tokenizer
-from tfsent.runs.folder import load_run
+from tfsent.text.route import STEPS_PER_NAT, log_probabilities
+from tfsent.text.tokenizer import PairTokenizer, RouteTokenizer
 
 
 def cut(tokenizer, text, what="words"):
@@ -37,7 +37,11 @@ def jieba_with(lexicon):
 
 @pytest.fixture(scope="module")
 def tokenizer():
-    return load_run().encoder
+    return RouteTokenizer(
+        learn_words(
+            [*read_texts(SAMPLE), "good! 👍❤ 垃圾产品质量这里"], 9999, 9999, public={"good"}
+        )
+    )
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +51,7 @@ def tangled():
     words = {"".join(rng.choice(list("甲乙丙"), rng.integers(2, 5))) for _ in range(40)}
     counts = {word: int(rng.integers(1, 999)) for word in sorted(words)}
     lexicon = Lexicon.of({"甲": 90, "乙": 700, "丙": 11}, counts)
-    return Tokenizer(lexicon), jieba_with(lexicon)
+    return RouteTokenizer(lexicon), jieba_with(lexicon)
 
 
 def test_cuts_reviews_as_jieba_does(tokenizer):
@@ -88,8 +92,10 @@ def test_folds(tokenizer, text, plain):
 
 
 def test_latin_words_and_rare_planes_are_units():
-    texts = ["the food was great 𠮷😀", "saw no QQ号 on"] * 2
-    tokenizer = Tokenizer(learn_lexicon(texts, 99, 99))
+    texts = ["the food was great 𠮷😀", "saw no QQ号 on"]
+    tokenizer = RouteTokenizer(
+        learn_words(texts, 99, 99, public=split_units(fold(" ".join(texts))))
+    )
     assert cut(tokenizer, "Was 𠮷on,no😀SAW", "units") == [
         "was",
         "𠮷",
@@ -111,13 +117,42 @@ def test_lexicon_building_splits_as_the_graph_does(tokenizer, pieces):
 
 
 def test_stop_words_leave_the_words_and_stay_in_the_units():
-    tokenizer = Tokenizer(
-        learn_lexicon(["但是房间的确很好"] * 2, 99, 99, stop_words=["但是", "的确"])
+    tokenizer = RouteTokenizer(
+        learn_words(["但是房间的确很好"] * 2, 99, 99, stop_words=["但是", "的确"])
     )
     assert cut(tokenizer, "但是房间的确") == ["房间"]
     assert len(cut(tokenizer, "但是房间的确", "units")) == 6
 
 
 def test_long_numbers_stay_out_of_the_lexicon():
-    lexicon = learn_lexicon(["电话13812345678，订单ab123456，2024年"] * 9, 99, 99)
-    assert [entry for entry in lexicon.ids if any(map(str.isdigit, entry))] == ["2024"]
+    texts = [f"{name}电话138 1234 5678，订单ab123456，24年" for name in "甲乙丙丁"]
+    for learn in (learn_words, learn_pairs):
+        assert {x for x in learn(texts, 99, 99).units if any(map(str.isdigit, x))} == {"24"}
+
+
+def test_a_unit_gets_the_pair_that_it_begins_and_an_unknown_word_its_stem():
+    lexicon = Lexicon.of(
+        dict.fromkeys(["不", "好", "dont", "like", "so", "terrible"], 1),
+        {"不好": 1, "dont like": 1},
+    )
+    assert cut(PairTokenizer(lexicon), "好不 好 Don’t LIKE") == ["", "不好", "", "dont like", ""]
+    assert cut(PairTokenizer(lexicon), "soooo terribleee terriblest terr") == [
+        "so",
+        "terrible",
+        "terrible",
+        "",
+    ]
+
+
+def test_runs_of_characters_are_folded_and_hide_digits():
+    tokenizer = PairTokenizer(
+        replace(Lexicon.of({"好": 1, "质": 1}, {}), gram_length=3, gram_buckets=9973)
+    )
+    plain, *others = tokenizer.encode(
+        ["good 质好 12", " Ｇoó\u200bd 質好 ９7", "go od 质好 12", "gold 质好 12"]
+    )["grams"]
+    assert len(plain) == 8 and [np.array_equal(plain, each) for each in others] == [
+        True,
+        False,
+        False,
+    ]

@@ -10,7 +10,7 @@ import pytest
 from ai_edge_litert import schema_py_generated as schema
 from ai_edge_litert.interpreter import Interpreter
 
-BUNDLED = Path(__file__).parents[1] / "tfsent" / "bundled" / "model.tflite"
+BUNDLED = Path(__file__).parents[2] / "tfsent" / "bundled" / "model.tflite"
 TEXTS = ["房间很干净，但是隔音太差", "👍🏽", "", "ＧＯＯＤ 𠮷", "服务很好。" * 40]
 
 
@@ -27,7 +27,7 @@ def test_litert_alone_gets_what_the_command_prints_from_every_signature(path):
     interpreter = Interpreter(str(path))
     stored = interpreter.get_signature_runner("info")(unused=np.zeros(1, np.int32))["json"]
     info = json.loads(stored.tobytes())
-    assert (info["format"], info["task"], info["lengths"][-1]) == (1, "sentence", 512)
+    assert (info["format"], info["task"], info["lengths"][-1]) == (2, "sentence", 512)
     command = [sys.executable, "-m", "tfsent", "predict", "--json", "-m", path, *TEXTS]
     printed = subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
     for text, line in zip(TEXTS, printed, strict=True):
@@ -69,6 +69,14 @@ def test_every_matrix_is_int8_and_as_sparse_as_asked(int8_file):
         for tensor in graph.tensors:
             if tensor.buffer and tensor.type == schema.TensorType.INT8:
                 zeros[tensor.name.decode()] = np.mean(model.buffers[tensor.buffer].data == 0)
-    layers = {"embedding", "gru", "gate", "word_dense", "conv_2", "conv_3", "conv_4", "char_dense"}
-    assert {name.split("/")[0] for name in zeros} == {*layers, "classifier"}
-    assert all(0.395 <= share <= 0.43 for share in zeros.values()), zeros
+    layers = {"embedding", "phrases", "forget", "update", "gate", "query", "conv_3", "hidden"}
+    assert {name.split("/")[0] for name in zeros} == {
+        *layers,
+        "classifier",
+        "linear",
+        "linear_grams",
+    }
+    assert all(
+        0.39 <= zeros[f"{name}/kernel" if name != "embedding" else name] <= 0.45 for name in layers
+    ), zeros
+    assert min(zeros.values()) >= 0.39

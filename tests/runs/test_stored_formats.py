@@ -7,12 +7,15 @@ import numpy as np
 import pytest
 
 import tfsent
+from tfsent.families.registry import FAMILIES
+from tfsent.tasks import TASKS
 
-STORED = sorted((Path(__file__).parent / "fixtures").glob("format*/*"))
+STORED = sorted((Path(__file__).parents[1] / "fixtures").glob("format*/*"))
 
 
-def test_every_task_has_one():
-    assert {folder.name for folder in STORED} >= {"sentence", "aspect", "albert"}
+def test_every_task_and_family_has_one():
+    assert {tfsent.load_run(folder / "run").task for folder in STORED} == set(TASKS.values())
+    assert {tfsent.load_run(folder / "run").family for folder in STORED} == set(FAMILIES.values())
 
 
 @pytest.mark.parametrize("folder", STORED, ids=lambda folder: f"{folder.parent.name}-{folder.name}")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-EXAMPLE = Path(__file__).parents[1] / "examples" / "score_with_dask.py"
+EXAMPLE = Path(__file__).parents[2] / "examples" / "score_with_dask.py"
 
 
 def test_worker_processes_answer_as_one_does(bundled, reviews, tmp_path):

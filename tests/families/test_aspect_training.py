@@ -12,13 +12,12 @@ import tfsent
 from tfsent.converters.export import export
 from tfsent.data import read_dataset
 from tfsent.errors import TfsentError
-from tfsent.runs.recipe import PRESETS
-from tfsent.layers.weights import is_matrix
-from tfsent.runtime.classifier import Classifier
-from tfsent.families.clauses import clauses_of, joined_clauses
 from tfsent.families.albert_bigru.contrasts import contrasts
 from tfsent.families.albert_bigru.edits import edited
-from tfsent.runs.folder import load_run
+from tfsent.families.clauses import clauses_of, joined_clauses
+from tfsent.families.registry import FAMILIES, load_run
+from tfsent.layers.weights import is_matrix
+from tfsent.runtime.classifier import Classifier
 
 THINGS = ["屏幕", "电池", "声音", "外观", "按键", "信号", "价格", "做工"]
 OPINIONS = {
@@ -37,8 +36,8 @@ def student(tmp_path_factory, english_rows, tiny_albert):
     folder = tmp_path_factory.mktemp("student") / "run"
     with pytest.MonkeyPatch.context() as patch:
         # A random ALBERT has everything to learn.
-        patch.setitem(PRESETS["albert-bigru"]["paper"], "learning_rate", 1e-3)
-        patch.setitem(PRESETS["albert-bigru"]["small"], "edits", 1)
+        patch.setitem(FAMILIES["albert-bigru"].presets["paper"], "learning_rate", 1e-3)
+        patch.setitem(FAMILIES["albert-bigru"].presets["small"], "edits", 1)
         tfsent.train(english_rows, folder, albert=str(tiny_albert), epochs=40, learning_rate=1e-3)
     return load_run(folder)
 
@@ -67,13 +66,8 @@ def test_a_teacher_must_have_the_same_labels_and_is_not_overwritten(student, eng
         tfsent.train(english_rows, student.path, teacher=student.path)
 
 
-def test_an_option_that_does_not_apply_is_refused(english_rows):
-    with pytest.raises(TfsentError, match="--from-scratch does not apply"):
-        tfsent.train(english_rows, from_scratch=True)
-
-
 def test_chinese_aspects_get_the_light_model_and_it_uses_the_aspect(tmp_path, monkeypatch):
-    monkeypatch.setitem(PRESETS["light-bigru"]["small"], "edits", 15)
+    monkeypatch.setitem(FAMILIES["light-bigru"].presets["small"], "edits", 15)
     run = tfsent.train(CHINESE, prune=0)
     assert run.recipe.arch == "light-bigru"
     assert tfsent.convert(run, tmp_path / "int8.tflite", int8=True).size <= 2_000_000
@@ -99,7 +93,12 @@ def test_a_model_of_categories_answers_for_them_all():
     ]
     data = replace(read_dataset(rows), aspect_kind="category")
     run = tfsent.train(data, epochs=100, prune=0, qat=False)
-    answers = Classifier(export(run, "float32")).predict("屏幕很好")
+    model = Classifier(export(run, "float32"))
+    with pytest.raises(
+        TfsentError, match="not trained on the category 'Price'.*Power#Life, Screen"
+    ):
+        model.predict("屏幕很好", "Price")
+    answers = model.predict("屏幕很好")
     assert {each.aspect: each.label for each in answers} == {
         "Screen#Look": "positive",
         "Power#Life": "not mentioned",

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 from tfsent.converters.export import export
+from tfsent.families.mc_ggru import FAMILY
 from tfsent.layers.backend import keras, tf
 from tfsent.layers.gru import SequenceGRU
-from tfsent.runs.recipe import Recipe
 from tfsent.layers.weights import read_weights
-from tfsent.runtime.classifier import Classifier
-from tfsent.text.learning import learn_lexicon
-from tfsent.text.tokenizer import Tokenizer
 from tfsent.runs.run import Run
+from tfsent.runtime.classifier import Classifier
+from tfsent.text.learning import learn_words
+from tfsent.text.tokenizer import RouteTokenizer
 
 TEXTS = [
     "好",
@@ -60,12 +60,12 @@ def by_the_paper(w, recipe, units, words):
 )
 def run(request):
     arch, widths, stop_words = request.param
-    recipe = Recipe(arch, embedding=6, hidden=5, filters=4, dense=7, widths=widths)
-    tokenizer = Tokenizer(learn_lexicon(TEXTS, 99, 99, stop_words=stop_words))
-    shapes = read_weights(Run(recipe, LABELS, tokenizer).build())
+    recipe = FAMILY.recipe(arch).but(embedding=6, hidden=5, filters=4, dense=7, widths=widths)
+    tokenizer = RouteTokenizer(learn_words(TEXTS, 99, 99, public={"great"}, stop_words=stop_words))
+    shapes = read_weights(Run(FAMILY, recipe, LABELS, tokenizer).build())
     rng = np.random.default_rng(0)
     weights = {name: rng.normal(0, 0.4, like.shape).astype("f") for name, like in shapes.items()}
-    return Run(recipe, LABELS, tokenizer, weights)
+    return Run(FAMILY, recipe, LABELS, tokenizer, weights)
 
 
 def test_keras_follows_the_equations_whatever_the_padding_and_neighbours(run):

@@ -1,4 +1,5 @@
 import json
+import random
 import shutil
 from dataclasses import replace
 
@@ -7,14 +8,13 @@ import pytest
 
 import tfsent
 from tfsent import TfsentError
-from tfsent.compression.quantization import rounded
-from tfsent.data import read_dataset
 from tfsent.api.profile import SAMPLE
-from tfsent.text.learning import learn_lexicon
+from tfsent.data import read_dataset
+from tfsent.families.vectors import fill_from_vectors
+from tfsent.runs.folder import save_run, training_in
+from tfsent.text.learning import learn_words
 from tfsent.training import trainer
 from tfsent.training.calibration import best_temperature
-from tfsent.runs.folder import save_run
-from tfsent.families.vectors import fill_from_vectors
 
 QUICK = {"arch": "char-cnn", "prune": 0, "qat": False, "epochs": 4}
 
@@ -24,10 +24,48 @@ def same_weights(first, second):
 
 
 def test_learns_prunes_and_ends_on_the_int8_grid(trained):
-    assert list(trained.metrics["stages"]) == ["majority class", "trained", "pruned", "quantized"]
-    assert trained.metrics["dev_accuracy"] == 1 and trained.sparsity == pytest.approx(0.4, abs=0.01)
-    for name, values in rounded(trained.weights).items():
-        np.testing.assert_allclose(values, trained.weights[name], atol=1e-6)
+    stages = ["majority class", "linear path", "trained", "pruned", "quantized", "both paths"]
+    assert list(trained.metrics["stages"]) == stages
+    assert trained.metrics["dev_accuracy"] == 1 and trained.sparsity >= 0.4
+    assert_on_the_grid(trained, 0.4)
+
+
+def assert_on_the_grid(run, sparsity):
+    for name, values in run.weights.items():
+        if name.endswith(("kernel", "embeddings")):
+            steps = values / np.abs(values).max() * 127
+            np.testing.assert_allclose(steps, np.rint(steps), atol=1e-3, err_msg=name)
+            assert np.mean(values == 0) >= sparsity - 0.01, name
+
+
+def test_tfmot_prunes_and_quantizes_while_the_weights_go_on_learning(reviews, monkeypatch):
+    """This family is not pruned or rounded at once afterwards, which would hide a missing phase."""
+    fit, seen = trainer.Trainer.fit, {}
+
+    def watched(self, run, phase, learner=None):
+        wrappers = {type(layer).__name__ for layer in learner.model.layers} if learner else ()
+        seen[phase.title] = wrappers, fit(self, run, phase, learner)
+        return seen[phase.title][1]
+
+    monkeypatch.setattr(trainer.Trainer, "fit", watched)
+    run = tfsent.train(reviews, **QUICK | {"prune": 0.5, "qat": True})
+    assert (
+        "PruneLowMagnitude" in seen["Pruning"][0] and "QuantizeWrapperV2" in seen["Quantizing"][0]
+    )
+    assert_on_the_grid(run, 0.5)
+    pruned, quantized = (seen[title][1][0].weights for title in ("Pruning", "Quantizing"))
+    assert np.mean(pruned["conv_2/kernel"] == 0) == pytest.approx(0.5, abs=0.01)
+    assert not quantized["conv_2/kernel"][pruned["conv_2/kernel"] == 0].any()
+    assert not np.array_equal(pruned["conv_2/bias"], quantized["conv_2/bias"])
+
+
+def test_the_callers_random_generators_are_left_alone(reviews, tmp_path):
+    def states():
+        return random.getstate(), np.random.get_state()[1].tolist(), np.random.get_state()[2]
+
+    before = states()
+    tfsent.convert(tfsent.train(reviews, **QUICK), tmp_path / "model.tflite")
+    assert states() == before
 
 
 def test_the_seed_decides_the_model(trained, reviews):
@@ -72,35 +110,37 @@ def test_fine_tuning_fits_new_labels_and_words(capsys):
     assert run.labels == ("star1", "star3", "star5")
     assert run.metrics["dev_accuracy"] >= stages["starting model"] > stages["majority class"] + 0.3
     assert "Starting from the bundled model" in capsys.readouterr().err
-    assert ("鲲鹏" in run.encoder.lexicon.words) == (run.metrics["kept"] != "starting model")
+    assert "鲲鹏" in run.lexicon.words
 
 
 def test_a_model_worse_than_its_start_is_not_returned(reviews):
     backwards = [
         (text, "positive" if label == "negative" else "negative") for text, label in reviews
     ]
-    run = tfsent.train(backwards, dev=reviews[:50], epochs=1, learning_rate=0.05)
-    assert run.metrics["kept"] == "starting model"
-    assert (
-        tfsent.evaluate(reviews[:50], run).accuracy == run.metrics["stages"]["starting model"] > 0.9
-    )
+    # Pruning always keeps its last weights, so nothing before the final guard can save this run.
+    run = tfsent.train(backwards, dev=reviews[:50], epochs=1, learning_rate=0.2, qat=False)
+    stages = run.metrics["stages"]
+    assert stages["pruned"] < 0.5 and run.metrics["kept"] == "starting model"
+    assert tfsent.evaluate(reviews[:50], run).accuracy == stages["starting model"] > 0.9
 
 
-def test_english_starts_from_scratch_and_works(capsys):
+def test_english_starts_warm_and_leaves_chinese_out(capsys):
     verdicts = {"great": "positive", "lovely": "positive", "awful": "negative", "rude": "negative"}
     things = ["food", "staff", "room", "view", "bed", "bar", "pool", "desk"]
     rows = [
-        (f"The {a} and {b} were {v}.", verdicts[v])
-        for v in verdicts
-        for a in things
-        for b in things
+        (f"The {thing} was {word}.", label) for word, label in verdicts.items() for thing in things
     ]
     run = tfsent.train(rows, prune=0, qat=False, epochs=3)
-    assert "from scratch: only 0% of this text is Chinese" in capsys.readouterr().err
-    assert run.probabilities(["LOVELY food", "the staff were rude"]).argmax(axis=1).tolist() == [
-        1,
-        0,
-    ]
+    assert (
+        "Starting from the bundled model" in capsys.readouterr().err and "好" not in run.lexicon.ids
+    )
+    unseen = ["EXCELLENT food", "a huge disappointment"]
+    assert run.probabilities(unseen).argmax(axis=1).tolist() == [1, 0]
+
+
+def test_a_second_training_in_one_folder_is_refused(reviews, tmp_path):
+    with training_in(tmp_path / "run"), pytest.raises(TfsentError, match="Another training"):
+        tfsent.train(reviews, tmp_path / "run", **QUICK)
 
 
 def test_an_interrupted_training_keeps_the_old_run_and_resumes(
@@ -127,8 +167,9 @@ def test_an_interrupted_training_keeps_the_old_run_and_resumes(
         range(1, steps[-1] + 1)
     )
     assert tfsent.load_run(folder).recipe.arch == "char-cnn"
+    assert same_weights(tfsent.load_run(folder / "previous").weights, trained.weights)
     kinds = sorted(file.name.split("-")[0] for file in folder.iterdir())
-    assert kinds == ["dev", "notes.txt", "run.json", "tokenizer", "weights"]
+    assert kinds == ["dev", "notes.txt", "previous", "run.json", "tokenizer", "weights"]
 
 
 @pytest.mark.parametrize(
@@ -160,8 +201,8 @@ def test_a_run_with_a_pickle_or_a_newer_format_is_refused(trained, tmp_path):
     with pytest.raises(TfsentError, match="damaged"):
         tfsent.load_run(folder)
     manifest = folder / "run.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 2}))
-    with pytest.raises(TfsentError, match="format 2"):
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 3}))
+    with pytest.raises(TfsentError, match="format 3"):
         tfsent.load_run(folder)
 
 
@@ -186,7 +227,7 @@ def test_vectors_fill_units_and_the_words_made_of_them(tmp_path, kind):
     else:
         lines = ["3 2"] * (kind == "word2vec") + [f"{w} {x} {y} " for w, (x, y) in vectors.items()]
         (source := tmp_path / "vectors.txt").write_text("\n".join(lines), "utf-8")
-    lexicon = learn_lexicon(["房间好", "差"], 9, 9)
+    lexicon = learn_words(["房间好", "差"], 9, 9)
     table = np.full((len(lexicon), 2), 7, np.float32)
     assert fill_from_vectors(table, lexicon, str(source)) == 4
     rows = {entry: table[row] / table[lexicon.ids["房"], 0] for entry, row in lexicon.ids.items()}
