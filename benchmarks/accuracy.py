@@ -1,4 +1,4 @@
-"""The MC-GGRU paper's tables, and the bundled model beside its peers on the six clean sets."""
+"""The MC-GGRU paper's tables, and the bundled model on every set and beside its peers."""
 
 import argparse
 import json
@@ -8,7 +8,14 @@ from typing import Any
 import numpy as np
 
 import tfsent
-from benchmarks.common import SETS, median_call_us, multiply_adds, print_table
+from benchmarks.common import (
+    SETS,
+    earlier_checkout,
+    earlier_model,
+    median_call_us,
+    multiply_adds,
+    print_table,
+)
 from benchmarks.peers import FastText, LinearSvm, SnowNlp
 from benchmarks.plot import Standing, draw
 from benchmarks.word_vectors import write_word_vectors
@@ -105,16 +112,42 @@ class Benchmark:
         print_table(["test accuracy, %", *SETS, "mean", "µs", "size"], rows)
         draw(standings, self.work / "accuracy.svg")
 
-        bundled = [tfsent.evaluate(test) for test in tests]
-        rows = [
-            ["called neutral", *_by_set([100 * (each.neutral_share or 0) for each in bundled])],
-            ["calibration error", *_by_set([100 * each.calibration_error for each in bundled])],
-        ]
-        print_table(["bundled model, %", *SETS, "mean"], rows)
-        neutral = tfsent.evaluate(self.data / "general/dev.csv").per_class["neutral"].recall
-        print(f"Neutral rows of general/dev.csv called neutral: {neutral:.1%}")
-        cases = tfsent.evaluate(self.data / "behaviour.csv")
-        print(f"behaviour.csv: {round(cases.accuracy * cases.examples)} of {cases.examples}\n")
+    def bundled(self) -> None:
+        def made(name: str, **flags: Any) -> tfsent.Classifier:
+            return tfsent.load(tfsent.convert(None, self.work / name, int8=True, **flags).path)
+
+        ours, earlier = (
+            tfsent.load(),
+            tfsent.load(earlier_model(earlier_checkout(self.work / "earlier"))),
+        )
+        for group, language in (("sentence", "zh"), ("chinese", "zh"), ("english", "en")):
+            tests = {
+                x.parent.name: read_dataset(x)
+                for x in sorted(self.data.glob(f"{group}/*/test.csv*"))
+            }
+            one = made("one.tflite", language=language)
+            whole, single, before = (
+                [tfsent.evaluate(x, m) for x in tests.values()] for m in (ours, one, earlier)
+            )
+            figures = {
+                "positive against negative": [each.polar_accuracy for each in whole],
+                f"the same, `--language {language}` ({size_text(len(one.content))})": [
+                    each.polar_accuracy for each in single
+                ],
+                "the same, format 1's model": [each.polar_accuracy for each in before],
+                "the label that `predict` gives": [each.accuracy for each in whole],
+                "calibration error": [each.calibration_error for each in whole],
+            }
+            rows = [
+                [name, *_by_set([100 * (x or 0) for x in row])] for name, row in figures.items()
+            ]
+            print_table([f"`{group}`, %", *tests, "mean"], rows)
+        for name in ("general/dev.csv", "english/tweets/dev.csv.xz"):
+            recall = tfsent.evaluate(self.data / name).per_class["neutral"].recall
+            print(f"Neutral rows of {name} called neutral: {recall:.1%}")
+        for name in ("behaviour.csv", "misread/sentences.csv"):
+            cases = tfsent.evaluate(self.data / name)
+            print(f"{name}: {round(cases.accuracy * cases.examples)} of {cases.examples}")
 
     def fine_tuning(self) -> None:
         plain, hotels = ReadOptions(ignore_aspects=True), self.data / "sentence/tsbh"
@@ -163,7 +196,7 @@ def _by_set(values: list[float]) -> list[str]:
 
 
 def main() -> None:
-    parts = ["clean", "fine_tuning", "table2", "widths", "costs"]
+    parts = ["bundled", "clean", "fine_tuning", "table2", "widths", "costs"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)

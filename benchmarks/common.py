@@ -1,7 +1,11 @@
 """What the benchmarks share: timing beside a peer, counting work, and Markdown tables."""
 
+import io
+import subprocess
+import tarfile
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,6 +13,23 @@ import numpy as np
 from tfsent.runs.run import Run
 
 SETS = ("nlpcc2013", "nlpcc2014", "covid", "tsbh", "tmall", "waimai")
+EARLIER = "0dfb6d6"
+"""The commit of format 1, whose bundled model has a GRU loop and jieba's route."""
+
+
+def earlier_checkout(folder: Path) -> Path:
+    archive = subprocess.check_output(["git", "archive", EARLIER], cwd=Path(__file__).parents[1])
+    with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
+        tar.extractall(folder, filter="data")
+    return folder
+
+
+def earlier_model(checkout: Path) -> Path:
+    return checkout / "tfsent" / "bundled" / "model.tflite"
+
+
+def split_of(folder: Path, part: str) -> Path:
+    return next(folder.glob(f"{part}.csv*"))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

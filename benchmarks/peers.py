@@ -1,4 +1,4 @@
-"""Other two-class classifiers. Each maps a text to its class and knows its size in bytes."""
+"""Other classifiers. Each maps a text to its class and knows its size in bytes."""
 
 import pickle
 import tempfile
@@ -7,14 +7,14 @@ from pathlib import Path
 import fasttext
 import snownlp
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import make_pipeline, make_union
 from sklearn.svm import LinearSVC
 
 from tfsent.data import Dataset
 
 
 class FastText:
-    """On characters and their bigrams, not quantized."""
+    """On characters or words, and their bigrams, quantized as its manual advises."""
 
     def __init__(self, train: Dataset) -> None:
         rows = zip(train.texts, train.classes, strict=True)
@@ -23,6 +23,9 @@ class FastText:
             path = Path(folder, "fasttext")
             path.write_text("".join(f"__label__{c} {_spaced(t)}\n" for t, c in rows), "utf-8")
             self._model = fasttext.train_supervised(str(path), thread=1, verbose=0, **settings)
+            self._model.quantize(
+                str(path), qnorm=True, retrain=True, cutoff=50_000, thread=1, verbose=0
+            )
             self._model.save_model(str(path))
             self.size = path.stat().st_size
 
@@ -31,15 +34,25 @@ class FastText:
 
 
 class LinearSvm:
-    """On TF-IDF of one to three characters."""
+    """On TF-IDF of one to three characters or, where there are spaces, of words and their parts."""
 
     def __init__(self, train: Dataset) -> None:
-        grams = TfidfVectorizer(analyzer="char", ngram_range=(1, 3), sublinear_tf=True)
+        kinds = (
+            [("word", (1, 2)), ("char_wb", (2, 5))]
+            if _has_spaces("".join(train.texts))
+            else [("char", (1, 3))]
+        )
+        grams = make_union(
+            *(TfidfVectorizer(analyzer=a, ngram_range=n, sublinear_tf=True) for a, n in kinds)
+        )
         self._model = make_pipeline(grams, LinearSVC()).fit(train.texts, train.classes)
         self.size = len(pickle.dumps(self._model))
 
     def __call__(self, text: str) -> int:
         return self._model.predict([text])[0]
+
+    def accuracy(self, test: Dataset) -> float:
+        return self._model.score(test.texts, test.classes)
 
 
 class SnowNlp:
@@ -54,4 +67,8 @@ class SnowNlp:
 
 
 def _spaced(text: str) -> str:
-    return " ".join("".join(text.split()))
+    return " ".join(text.lower().split() if text.isascii() else "".join(text.split()))
+
+
+def _has_spaces(text: str) -> bool:
+    return text.count(" ") > len(text) / 12

@@ -1,8 +1,9 @@
-"""Time and peak memory of whole commands as their input grows."""
+"""Time and peak memory of whole commands as their input grows, beside the earlier code's."""
 
 import argparse
 import csv
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -11,14 +12,14 @@ from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.common import print_table
+from benchmarks.common import earlier_checkout, print_table
 from tfsent.data import read_dataset
 
 
-def _cost(*arguments: object) -> list[str]:
+def _cost(checkout: Path, *arguments: object) -> list[str]:
     start = time.perf_counter()
     command = [sys.executable, "-m", "tfsent", *map(str, arguments)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, cwd=checkout, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"Failed: {command}")
@@ -26,6 +27,14 @@ def _cost(*arguments: object) -> list[str]:
 
 
 def _rows(data: Path, work: Path) -> Iterator[list[str]]:
+    checkouts = Path(__file__).parents[1], earlier_checkout(work / "earlier")
+
+    def costs(*arguments: object) -> list[str]:
+        shutil.rmtree(work / "run", ignore_errors=True)
+        # The earlier code first, since it refuses a run of today's format.
+        earlier = _cost(checkouts[1], *arguments)
+        return [*_cost(checkouts[0], *arguments), *earlier]
+
     def repeated(corpus: str, count: int) -> Path:
         dataset = read_dataset(data / "sentence" / corpus / "train.csv")
         rows = islice(cycle(zip(dataset.texts, dataset.classes, strict=True)), count)
@@ -35,16 +44,16 @@ def _rows(data: Path, work: Path) -> Iterator[list[str]]:
             writer.writerows((index, *row) for index, row in enumerate(rows))
         return path
 
-    for count, suffix in ((10**5, "csv"), (10**6, "csv"), (10**6, "jsonl"), (10**6, "xlsx")):
-        cost = _cost("predict", "--input", repeated("waimai", count), "-o", work / f"out.{suffix}")
+    for count, suffix in ((10**5, "csv"), (10**6, "csv"), (10**6, "jsonl")):
+        cost = costs("predict", "--input", repeated("waimai", count), "-o", work / f"out.{suffix}")
         yield [f"`predict`, {count:,} waimai rows to {suffix}", *cost]
     tmall = read_dataset(data / "sentence/tmall/train.csv")
-    for millions in (1, 10):
+    for millions in (10,):
         text = "".join(islice(cycle("".join("".join(tmall.texts).split())), millions * 10**6))
         (path := work / "long.txt").write_text(text, "utf-8")
-        yield [f"`predict`, one text of {millions} M characters", *_cost("predict", "-i", path)]
+        yield [f"`predict`, one text of {millions} M characters", *costs("predict", "-i", path)]
     for count in (len(tmall), 10 * len(tmall)):
-        cost = _cost("train", repeated("tmall", count), "-o", work / "run")
+        cost = costs("train", repeated("tmall", count), "-o", work / "run")
         yield [f"`train`, {count:,} tmall rows", *cost]
 
 
@@ -52,7 +61,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="holds sentence/")
     with tempfile.TemporaryDirectory() as work:
-        print_table(["command", "seconds", "peak MB"], _rows(parser.parse_args().data, Path(work)))
+        print_table(
+            ["command", "seconds", "peak MB", "format 1's commit, s", "MB"],
+            _rows(parser.parse_args().data.resolve(), Path(work)),
+        )
 
 
 if __name__ == "__main__":

@@ -60,10 +60,9 @@ class FastGgruGraph(LinearGraph):
     def _gates(self, phrases: Tensor) -> tuple[Tensor, Tensor]:
         """The `Scan` layer and the global gate: [rows, positions, filters], and the final state."""
         rows, _, positions, _ = phrases.shape
-        forget, update = (
-            ops.reshape(self.dense(phrases, layer, relu=layer == "forget"), rows, positions, -1)
-            for layer in ("forget", "update")
-        )
+        both = ops.reshape(self.dense(phrases, "recurrence"), rows, positions, -1)
+        forget, update = ops.split(both, 2, axis=2)
+        forget = ops.unary("RELU", forget)
         growth = ops.unary("EXP", ops.minimum(ops.cumsum(forget, 1) - REACH, REACH))
         states = ops.tanh(ops.divide(ops.cumsum(growth * update, 1), growth))
         final = ops.take(states, positions - 1, 1, axis=1)

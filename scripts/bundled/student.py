@@ -43,7 +43,7 @@ def trained(
 
 
 def _with_reading(run: Run, lessons: Dataset) -> Run:
-    """The fourth class becomes the `readable` layer, by logistic regression on the same features."""
+    """The fourth class becomes the `readable` layer, by logistic regression on its features."""
     sample = lessons.take(np.random.default_rng(0).permutation(len(lessons))[:_ROWS_FOR_READING])
     model = run.build()
     probe = outputs_of(keras.Model(model.input, model.get_layer("classifier").input))

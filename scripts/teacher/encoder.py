@@ -46,7 +46,7 @@ class Teacher:
         self.batch_size, self.random = batch_size, np.random.default_rng(seed)
 
     def economize(self) -> None:
-        """Without dropout, and with its lowest third frozen, it tunes four times as fast on a CPU."""
+        """Without dropout, and with its lowest third frozen, it tunes faster on a CPU."""
         base = self.model.base_model
         for part in (base.embeddings, base.encoder.layer[: len(base.encoder.layer) // 3]):
             part.requires_grad_(False)

@@ -69,7 +69,7 @@ def test_every_matrix_is_int8_and_as_sparse_as_asked(int8_file):
         for tensor in graph.tensors:
             if tensor.buffer and tensor.type == schema.TensorType.INT8:
                 zeros[tensor.name.decode()] = np.mean(model.buffers[tensor.buffer].data == 0)
-    layers = {"embedding", "phrases", "forget", "update", "gate", "query", "conv_3", "hidden"}
+    layers = {"embedding", "phrases", "recurrence", "gate", "query", "conv_3", "hidden"}
     assert {name.split("/")[0] for name in zeros} == {
         *layers,
         "classifier",

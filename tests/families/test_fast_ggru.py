@@ -31,7 +31,8 @@ def by_the_equations(w, recipe, units, words, grams):
     x = np.pad(table[units] + table[words] * (words > 0)[:, None], ((1, 0), (0, 0)))
     phrases, h, states = convolve(x, w["phrases/kernel"]), 0, []
     for c in phrases:
-        h = np.exp(-np.maximum(c @ w["forget/kernel"], 0)) * h + c @ w["update/kernel"]
+        forget, update = np.split(c @ w["recurrence/kernel"], 2)
+        h = np.exp(-np.maximum(forget, 0)) * h + update
         states.append(np.tanh(h))
     opening = states @ w["gate/kernel"] + w["gate/bias"] + states[-1] @ w["query/kernel"]
     gated = np.tanh((phrases / (1 + np.exp(-opening))).sum(axis=0) / 4)
@@ -98,7 +99,7 @@ def test_the_written_out_gradient_is_that_of_the_loop():
 
     inputs = tf.unstack(np.random.default_rng(0).normal(0, 2, (2, 3, 60, 4)).astype("f"))
     results = []
-    for function in (lambda *both: Scan()(both), looped):
+    for function in (lambda *both: Scan()(tf.concat(both, 2)), looped):
         with tf.GradientTape() as tape:
             tape.watch(inputs)
             y = tf.sin(function(*inputs))

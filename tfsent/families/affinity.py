@@ -22,7 +22,7 @@ def is_covered(texts: list[str], entries: Container[str]) -> bool:
 
 
 def is_sentiment(data: Dataset) -> bool:
-    """Whether the bundled model reads the texts, and the labels are sentiments by name or in effect."""
+    """Whether the bundled model reads the texts, and the labels are sentiments in effect."""
     sample = data.take(np.random.default_rng(0).permutation(len(data))[:_JUDGED_ROWS])
     polarity = bundled_polarity(sample.texts)
     is_read = ~np.isnan(polarity)

@@ -30,12 +30,12 @@ _VARIANT_BYTES = 2
 
 
 def pair_lexicon(texts: Sequence[str], recipe: Recipe, start: Lexicon, columns: int) -> Lexicon:
-    """What the texts need, then as much of `start` in their languages as an int8 file can hold."""
+    """What the texts need, then as much of `start` in their languages as the file can hold."""
     own = learn_pairs(texts, recipe.most_units, recipe.most_words, public=start.ids, least=1)
     spare = in_languages(start.ids, languages_of(texts))
     units, words = start.units | own.units, start.words | own.words
     counts = own.units | own.words
-    # By count, with a start's entries after any that the texts hold. A word never outranks its units.
+    # By count, with a start's entries after any that the texts hold.
     rank = {
         entry: (1, -count) for entry, count in (start.units | start.words).items() if entry in spare
     }
@@ -62,7 +62,7 @@ def with_grams(lexicon: Lexicon, data: Dataset, columns: int) -> Lexicon:
 
 
 def extended(base: Run, train: Dataset, columns: int) -> Run:
-    """With the labels of `train`, and as many of the entries that it lacks as its file has room for."""
+    """With the labels of `train`, and as many new entries as its file has room for."""
     old = base.lexicon
     room = (LARGEST_FILE - _BESIDE_TABLES) // (columns + _KEY_BYTES + _VARIANT_BYTES) - len(old)
     room = max(_LEAST_NEW, min(room, MOST_ENTRIES - len(old)) // 2)

@@ -5,7 +5,6 @@
 With F the running total of `forget`, that is h[t] = sum(exp(F[s]) * update[s]) / exp(F[t]).
 """
 
-from collections.abc import Sequence
 from typing import Any
 
 from tfsent.layers.backend import keras, tf
@@ -18,10 +17,10 @@ SUM_SCALE = 0.25
 
 
 class Scan(keras.layers.Layer):
-    """From `forget`, before its ReLU, and `update`, to the tanh of every state."""
+    """From `forget`, before its ReLU, and `update` side by side, to the tanh of every state."""
 
-    def call(self, inputs: Sequence[Any]) -> Any:
-        forget, update = inputs
+    def call(self, inputs: Any) -> Any:
+        forget, update = tf.split(inputs, 2, axis=2)
         return _scan(tf.nn.relu(forget), update)
 
 

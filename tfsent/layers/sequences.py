@@ -1,6 +1,6 @@
 """Layers without weights, shared by the architectures. Id 0 is padding, always at the end."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tfsent.layers.backend import keras, tf
@@ -72,7 +72,7 @@ class MaskedMax(keras.layers.Layer):
 class Abstain(keras.layers.Layer):
     """Fades to fixed logits if no id is `first_content` or more, or as `readable` falls below 0."""
 
-    def __init__(self, logits: Sequence[float], first_content: int, **kwargs: Any) -> None:
+    def __init__(self, logits: Iterable[float], first_content: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.logits, self.first_content = list(map(float, logits)), first_content
 

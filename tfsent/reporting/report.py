@@ -87,7 +87,7 @@ def _confusion(evaluation: Evaluation) -> str:
 def _reliability(evaluation: Evaluation) -> str:
     """The grid and the points of the plot, with the origin at the bottom left."""
     marks = []
-    for tick in np.linspace(0, 1, 6):
+    for tick in np.linspace(0, 1, 6).tolist():
         x, y = tick * PLOT_SIDE, (1 - tick) * PLOT_SIDE
         marks.append(
             f'<path class="grid" d="M{x:.0f} 0V{PLOT_SIDE}M0 {y:.0f}H{PLOT_SIDE}"/>'

@@ -49,13 +49,14 @@ def influences(
 
     wholes = odds([text[start : start + width] for start in starts])
     words = [found.span() for found in _WORD.finditer(text)]
-    firsts, weights = np.array([first for first, _ in words]), {}
+    firsts = np.array([first for first, _ in words])
+    weights: dict[tuple[int, int], float] = {}
     for window in np.argsort(np.abs(wholes), kind="stable")[-_MOST_WINDOWS:].tolist():
         start, end = starts[window], starts[window] + width
         inside = words[slice(*np.searchsorted(firsts, [start, end]))]
         hidden = [text[start:first] + _HIDDEN + text[last:end] for first, last in inside]
         weights.update(zip(inside, (wholes[window] - odds(hidden)).tolist(), strict=True))
-    found = _runs([Influence(text[slice(*span)], *span, weights[span]) for span in sorted(weights)])
+    found = _runs([Influence(text[a:b], a, b, weights[a, b]) for a, b in sorted(weights)])
     return sorted((each for each in found if each.weight), key=lambda each: -abs(each.weight))
 
 

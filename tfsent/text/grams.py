@@ -34,7 +34,7 @@ class GramTables:
 
 
 def read_grams(codepoints: Tensor, units: Units, tables: GramTables, layout: Layout) -> Tensor:
-    """The bucket of the run that each character begins, or 0. A mark on each unit's first stands for the spaces."""
+    """The bucket of the run that each character begins. Spaces show only as starts of units."""
     codepoints = ops.reshape(codepoints, -1)
     is_read = ops.gather(tables.is_read.ravel(), units.steps)
     plain = ops.remainder(codepoints + ops.lookup(tables.folds, codepoints), _SYMBOLS)

@@ -44,7 +44,7 @@ class TrainOptions:
     teacher: PathLike | None = None
     """An `albert-bigru` run for preset `small` to learn from, which spares training one."""
     may_learn_dev: bool = False
-    """Whether dev was cut from the training data, so that it may be learnt once it has been used."""
+    """Whether dev was cut from the training data, so that it may be learnt in the end."""
 
     def applied_to(self, recipe: Recipe) -> Recipe:
         return recipe.but(

@@ -19,7 +19,7 @@ class Stack(keras.layers.Layer):
 
 
 class Surround(keras.layers.Layer):
-    """Adds each unit's two vectors, and pads so that every unit is met in every place of a filter."""
+    """Adds each unit's two vectors, and pads so that no filter is cut off at the end."""
 
     def __init__(self, after: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -64,7 +64,7 @@ def build(run: Run) -> Any:
         return layers.Dense(size, use_bias=False, name=name)(x)
 
     phrases = convolve(Surround(PHRASE + max(recipe.widths) - 2)(vectors), PHRASE, "phrases")
-    states = Scan()([project(phrases, recipe.hidden, name) for name in ("forget", "update")])
+    states = Scan()(project(phrases, 2 * recipe.hidden, "recurrence"))
     final = Final()(states)
     local = layers.Dense(recipe.filters, name="gate")(states)
     gated = GlobalGate()([phrases, local, project(final, recipe.filters, "query")])

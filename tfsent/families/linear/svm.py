@@ -103,7 +103,9 @@ def fit(
         signs - start.margins(counts),
         (0.5 / COST / np.maximum(weights, 1e-6))[:, None],
     )
-    table = sum(whole @ each for (_, whole), each in zip(seen_maps, weights_of(duals), strict=True))
+    table: Matrix = sum(
+        whole @ each for (_, whole), each in zip(seen_maps, weights_of(duals), strict=True)
+    )
     bias = constant * duals.sum(axis=0) - (mean @ table[seen])[0]
     return LinearPath((start.table + table).astype("f"), (start.bias + bias).astype("f"))
 
