@@ -22,7 +22,7 @@ def train(
     arch: Annotated[
         str | None,
         typer.Option(
-            help="mc-ggru, ggru, char-cnn, albert-bigru or light-bigru. Default: by DATA."
+            help="mc-ggru, linear, ggru, char-cnn, albert-bigru or light-bigru. Default: by DATA."
         ),
     ] = None,
     preset: Annotated[str, typer.Option(help="small or paper.")] = "small",
