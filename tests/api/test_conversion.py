@@ -17,8 +17,9 @@ FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format1"
 
 
 def damaged(run):
-    """As if the converter had read a filter the wrong way round."""
-    wrong = {name: run.weights[name][::-1] for name in ("phrases/kernel", "linear/embeddings")}
+    """As if the converter had read the labels the wrong way round."""
+    names = run.weights.keys() & {"classifier/kernel", "linear/embeddings"}
+    wrong = {name: run.weights[name][:, ::-1] for name in names}
     return replace(run, weights=run.weights | wrong)
 
 
