@@ -2,7 +2,6 @@
 
 import random
 from dataclasses import dataclass, replace
-from functools import cache, partial
 from itertools import batched
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,7 @@ from tfsent.data import Dataset, concatenate
 from tfsent.runtime.contract import SENTIMENTS
 
 MENDED_SHARE = 0.2
-_BATCH, _MOST_TOKENS = 32, 112
+_BATCH, _LEARNING_RATE, _MOST_TOKENS = 32, 1e-4, 112
 _FIRST_SHARE = 0.6
 _TEXTS_PER_FILE = 20_000
 
@@ -24,7 +23,6 @@ _TEXTS_PER_FILE = 20_000
 @dataclass(frozen=True)
 class Course:
     teacher: str
-    learning_rate: float
     characters_read: int
     """About what fills the teacher's tokens. Spans and edits are at most half as long."""
     characters_studied: int
@@ -37,13 +35,12 @@ class Course:
 
 
 COURSES = {
-    "en": Course("intfloat/e5-small-v2", 1e-4, 450, 1_500_000, 360_000, 1),
-    # A teacher's labels come with the data, for all but these.
+    "en": Course("intfloat/e5-small-v2", 450, 1_500_000, 360_000, 1),
+    # A larger teacher's labels come with the data, for all but these.
     "zh": Course(
-        "google-bert/bert-base-chinese",
-        6e-5,
-        110,
-        380_000,
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        160,
+        420_000,
         160_000,
         3,
         only=("cars", "films", "stocks", "weibo2018", "generated"),
@@ -55,8 +52,7 @@ def taught(corpus: Corpus, work: Path) -> Dataset:
     """Each stretch of the work is kept in `work`, so that a stopped build goes on."""
     code = corpus.language.code
     course = COURSES[code]
-    teacher = cache(partial(_teacher, corpus, course, work / f"teacher-{code}.pt"))
-    parts = []
+    teacher, parts = _teacher(corpus, course, work / f"teacher-{code}.pt"), []
     sources = [*corpus.labelled.texts, *corpus.unlabelled, *corpus.generated.texts[:30_000]]
     if course.only:
         sources = [
@@ -73,7 +69,7 @@ def taught(corpus: Corpus, work: Path) -> Dataset:
         batched(texts[: course.texts_labelled], _TEXTS_PER_FILE, strict=False)
     ):
         if not (path := work / f"taught-{code}-{number}.npy").exists():
-            np.save(path, teacher().probabilities(part))
+            np.save(path, teacher.probabilities(part))
         parts.append(Dataset(list(part), SENTIMENTS, np.load(path)))
     return concatenate(parts)
 
@@ -107,12 +103,12 @@ def _teacher(corpus: Corpus, course: Course, path: Path) -> Any:
     first, second = map(
         sure.take, np.split(rng.permutation(len(sure)), [int(len(sure) * _FIRST_SHARE)])
     )
-    teacher.fit(first, 1, course.learning_rate)
+    teacher.fit(first, 1, _LEARNING_RATE)
     verdicts = teacher.probabilities(neutral.texts)
     lean = verdicts[:, [NEGATIVE, POSITIVE]].max(axis=1)
     is_mended = lean > np.quantile(lean, 1 - MENDED_SHARE)
     neutral = replace(neutral, targets=np.where(is_mended[:, None], verdicts, neutral.targets))
-    teacher.fit(concatenate([second, neutral]), 1, course.learning_rate * 0.7)
+    teacher.fit(concatenate([second, neutral]), 1, _LEARNING_RATE * 0.7)
     torch.save(teacher.model.state_dict(), path)
     for name in corpus.dev.keys() & set(course.only or corpus.dev):
         dev = corpus.dev[name].take(np.arange(min(len(corpus.dev[name]), 900)))
