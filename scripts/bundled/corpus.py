@@ -58,7 +58,7 @@ ENGLISH = Language(
     ("tasks/en-*/train.csv.xz",),
     "english/tweets/dev.csv.xz",
     neutral_recall=0.56,
-    most_units=11_200,
+    most_units=11_000,
     most_pairs=3000,
 )
 LANGUAGES = (CHINESE, ENGLISH)

@@ -203,4 +203,5 @@ def test_two_workers_train_one_model(reviews_file, tmp_path):
     assert [worker.returncode for worker in workers] == [0, 0], logs
     assert all("2 replicas" in log and "both paths: 100.0%" in log for log in logs)
     assert not (tmp_path / "run1" / "run.json").exists()
-    assert tfsent.convert(tmp_path / "run0", tmp_path / "model.tflite").parity.keras_accuracy == 1
+    file = tfsent.convert(tmp_path / "run0", tmp_path / "model.tflite").path
+    assert tfsent.evaluate(reviews_file, file).accuracy == 1

@@ -106,8 +106,8 @@ def test_a_renamed_private_call_costs_only_speed(bundled, monkeypatch):
 
 
 def test_loading_leaves_standard_error_alone_while_another_thread_lives(monkeypatch):
-    monkeypatch.delattr(os, "dup2")
-    with ThreadPoolExecutor(1) as pool:
+    with monkeypatch.context() as patch, ThreadPoolExecutor(1) as pool:
+        patch.delattr(os, "dup2")
         assert pool.submit(tfsent.load).result().labels == tfsent.load().labels == LABELS
 
 

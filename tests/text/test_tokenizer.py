@@ -37,11 +37,8 @@ def jieba_with(lexicon):
 
 @pytest.fixture(scope="module")
 def tokenizer():
-    return RouteTokenizer(
-        learn_words(
-            [*read_texts(SAMPLE), "good! 👍❤ 垃圾产品质量这里"], 9999, 9999, public={"good"}
-        )
-    )
+    texts = [f"good! 👍❤ 垃圾产品质量这里{end}" for end in "。!?"]
+    return RouteTokenizer(learn_words([*read_texts(SAMPLE), *texts], 9999, 9999))
 
 
 @pytest.fixture(scope="module")
