@@ -17,7 +17,9 @@ from tfsent.training.calibration import calibrated
 from tfsent.training.options import TrainOptions
 from tfsent.training.stages import Stages
 
-_MADE_UP_ROWS, _MADE_UP_WEIGHT = 3000, 0.2
+_MADE_UP_ROWS = 4000
+_MADE_UP_WEIGHT = 4.0
+"""Of them all, for each stored row, so that they count for about as much as the old data did."""
 _DEV_SHARE = 4
 """One in this many of the base's stored rows shows whether it forgets."""
 _RATE_SHARE, _EPOCHS = 0.5, 3
@@ -29,6 +31,10 @@ def continued(
     base = options.base
     assert base and base.dev
     say(f"Going on from --base, and rehearsing the {len(base.dev):,} examples that it stores.")
+    lacking = (
+        label for label, rows in zip(train.labels, train.members.T, strict=True) if not rows.any()
+    )
+    options = replace(options, only_rehearsed=tuple(lacking))
     is_dev = np.arange(len(base.dev)) % _DEV_SHARE == 0
     checked, rehearsed = (base.dev.take(np.flatnonzero(rows)) for rows in (is_dev, ~is_dev))
     made_up = [] if base.task.per_aspect else [_made_up(base, train)]
@@ -62,7 +68,7 @@ def _made_up(base: Run, train: Dataset) -> Dataset:
         texts.append(made)
     answers = base.decoder.chosen(base.probabilities(texts))
     rows = np.flatnonzero(answers.any(axis=1) | base.task.multi_label)
-    weights = np.full(len(texts), _MADE_UP_WEIGHT, np.float32)
+    weights = np.full(len(texts), min(1, _MADE_UP_WEIGHT * len(base.dev) / len(texts)), np.float32)
     made_up = Dataset(
         texts, base.labels, answers.astype("f"), weights=weights, multi_label=train.multi_label
     )

@@ -45,6 +45,8 @@ class TrainOptions:
     """An `albert-bigru` run for preset `small` to learn from, which spares training one."""
     may_learn_dev: bool = False
     """Whether dev was cut from the training data, so that it may be learnt in the end."""
+    only_rehearsed: tuple[str, ...] = ()
+    """The labels of `base` that the new rows lack."""
 
     def applied_to(self, recipe: Recipe) -> Recipe:
         return recipe.but(

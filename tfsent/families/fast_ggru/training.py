@@ -39,7 +39,8 @@ def train_model(
         network, kept = _network(_alone(start), is_trained, train, stages, folder)
         return calibrated(stages.attached_to(network, kept), dev)
 
-    fitter, whole = PathFitter(start, general), align(concatenate([train, dev]), train.labels)
+    fitter = PathFitter(start, general, options.only_rehearsed)
+    whole = align(concatenate([train, dev]), train.labels)
     train, whole, weighed_dev = (lifted(each, lift) for each in (train, whole, dev))
     path = fitter.fit(train)
     margins = fitter.margins(path, dev.texts)

@@ -23,8 +23,9 @@ _ROWS_OF_BELIEF = 20.0
 
 
 class PathFitter:
-    def __init__(self, run: Run, general: bool) -> None:
-        """If `run` has a linear path, each fit goes on from it."""
+    def __init__(self, run: Run, general: bool, settled: Sequence[str] = ()) -> None:
+        """If `run` has a linear path, each fit goes on from it, but for the `settled` labels."""
+        self._is_settled = np.array([label in settled for label in run.labels])
         self.run, lexicon = run, run.lexicon
         self._runs = svm.letter_runs(lexicon)
         self._vectors = general_start().table(lexicon) if general else None
@@ -38,9 +39,11 @@ class PathFitter:
             data = data.take(np.random.default_rng(0).permutation(len(data))[:_MOST_ROWS])
         examples = Examples.of(replace(data, targets=data.members.astype("f")), self.run.encoder)
         counts = svm.counts_of(examples.inputs, self.run.lexicon)
-        return svm.fit(
-            counts, examples.targets, examples.weights, self._runs, self._vectors, self._start
-        )
+        start, kept = self._start, self._is_settled
+        path = svm.fit(counts, examples.targets, examples.weights, self._runs, self._vectors, start)
+        if start:  # New rows would only push those labels down, with little to push back.
+            path.table[:, kept], path.bias[kept] = start.table[:, kept], start.bias[kept]
+        return path
 
     def margins(self, path: svm.LinearPath, texts: Sequence[str]) -> np.ndarray:
         windows, owners = spread(texts)

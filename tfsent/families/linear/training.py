@@ -35,7 +35,7 @@ def train_model(recipe: Recipe, train: Dataset, dev: Dataset, options: TrainOpti
         lexicon = pair_lexicon(whole.texts, recipe, known, len(train.labels))
         lexicon = lexicon if general else with_grams(lexicon, whole, len(train.labels))
         start = Run(FAMILY, recipe, train.labels, PairTokenizer(lexicon))
-    fitter, lift = PathFitter(start, general), lifts(train)
+    fitter, lift = PathFitter(start, general, options.only_rehearsed), lifts(train)
     if options.may_learn_dev and len(train) < FEW_ROWS and not options.base:
         say("With so few rows, it is measured on five folds of them all instead.")
         dev, margins = whole, fitter.margins_by_folds(lifted(whole, lift))
