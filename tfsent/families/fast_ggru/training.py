@@ -26,7 +26,7 @@ from tfsent.training.trainer import Trainer
 
 _HEAD_LEARNING_RATE = 2e-2
 _GUESSES = {True: (0.3, 1.0), False: (USUAL_SCALE / 1.5, 0.4)}
-"""The multiples of the linear path and the network, by whether the latter began trained."""
+"""The multiples of the linear path and the network, by whether the start leans on the latter."""
 _NETWORK_SHARES = (1, 0.7, 0.4, 0.15, 0.001)
 
 
@@ -53,7 +53,8 @@ def train_model(
     least = stages.record("linear path", merit(scale * margins + shift))
     network, kept = _network(_alone(start), is_trained, train, stages, folder)
     logits = _logits(network, dev)
-    (scale, share), shift = mix([margins, logits], weighed_dev, _GUESSES[is_trained])
+    guess = _GUESSES[is_trained and start.recipe.linear < 1]
+    (scale, share), shift = mix([margins, logits], weighed_dev, guess)
     mixes = [(scale, share * each, shift) for each in _NETWORK_SHARES]
     if (
         merit(logits) >= max(least, merit(scale * margins + share * logits + shift))
