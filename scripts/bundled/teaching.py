@@ -35,7 +35,7 @@ class Course:
 
 
 COURSES = {
-    "en": Course("intfloat/e5-small-v2", 450, 1_500_000, 360_000, 1),
+    "en": Course("intfloat/e5-small-v2", 450, 1_500_000, 260_000, 1),
     # A larger teacher's labels come with the data, for all but these.
     "zh": Course(
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
