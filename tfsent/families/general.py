@@ -26,15 +26,22 @@ class GeneralStart:
         return {entry: row for row, entry in enumerate(self.entries)}
 
     @cached_property
+    def ranks(self) -> dict[str, int]:
+        """Each entry's place in its language."""
+        ranks: dict[str, int] = {}
+        for language in LANGUAGES:
+            own = in_languages(self.entries, {language})
+            ranks |= {x: rank for rank, x in enumerate(filter(own.__contains__, self.entries))}
+        return ranks
+
+    @cached_property
     def lexicon(self) -> Lexicon:
         """With frequencies that only keep the order."""
         units: dict[str, int] = {}
         words: dict[str, int] = {}
-        for language in LANGUAGES:
-            own = in_languages(self.entries, {language})
-            for rank, entry in enumerate(filter(own.__contains__, self.entries)):
-                is_pair = len(entry) == 2 and is_han(entry)
-                (words if is_pair else units)[entry] = 1 + _RANKS // (1 + rank)
+        for entry, rank in self.ranks.items():
+            is_pair = len(entry) == 2 and is_han(entry)
+            (words if is_pair else units)[entry] = 1 + _RANKS // (1 + rank)
         return Lexicon(units, words, {})
 
     def table(self, lexicon: Lexicon) -> np.ndarray:

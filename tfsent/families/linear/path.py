@@ -8,8 +8,8 @@ from scipy import optimize, special
 
 from tfsent.data import Dataset
 from tfsent.data.splits import text_key
-from tfsent.families.general import general_start
 from tfsent.families.linear import svm
+from tfsent.families.linear.meanings import meanings
 from tfsent.layers.inputs import Inputs
 from tfsent.layers.weights import GRAMS, LINEAR, LINEAR_BIAS
 from tfsent.runs.run import Run
@@ -28,7 +28,7 @@ class PathFitter:
         self._is_settled = np.array([label in settled for label in run.labels])
         self.run, lexicon = run, run.lexicon
         self._runs = svm.letter_runs(lexicon)
-        self._vectors = general_start().table(lexicon) if general else None
+        self._vectors = meanings(lexicon) if general else None
         self._start = None
         if scale := run.recipe.linear:
             table = np.concatenate([run.weights[x] for x in (LINEAR, GRAMS) if x in run.weights])

@@ -16,7 +16,7 @@ from tfsent.text.lexicon import Lexicon
 
 COST = 0.5
 RARITY_POWER = 0.8
-VECTORS_SHARE = 0.5
+VECTORS_SHARE = 0.75
 _RUN_LENGTHS = range(2, 6)
 _STEPS, _POWER_STEPS = 60, 8
 
