@@ -17,7 +17,7 @@ from tfsent.runs.folder import BUNDLED_RUN, save_run
 from tfsent.runs.run import Run
 from tfsent.runtime.classifier import BUNDLED_MODEL
 
-EPOCHS = 7
+EPOCHS = 6
 
 
 def install(run: Run) -> None:

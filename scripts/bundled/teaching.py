@@ -52,7 +52,7 @@ def taught(corpus: Corpus, work: Path) -> Dataset:
     """Each stretch of the work is kept in `work`, so that a stopped build goes on."""
     code = corpus.language.code
     course = COURSES[code]
-    teacher, parts = _teacher(corpus, course, work / f"teacher-{code}.pt"), []
+    teacher, parts = None, []
     sources = [*corpus.labelled.texts, *corpus.unlabelled, *corpus.generated.texts[:30_000]]
     if course.only:
         sources = [
@@ -69,6 +69,7 @@ def taught(corpus: Corpus, work: Path) -> Dataset:
         batched(texts[: course.texts_labelled], _TEXTS_PER_FILE, strict=False)
     ):
         if not (path := work / f"taught-{code}-{number}.npy").exists():
+            teacher = teacher or _teacher(corpus, course, work / f"teacher-{code}.pt")
             np.save(path, teacher.probabilities(part))
         parts.append(Dataset(list(part), SENTIMENTS, np.load(path)))
     return concatenate(parts)
