@@ -107,8 +107,11 @@ def test_old_runtimes_take_the_java_librarys_views(name, runtime, tools, subject
     for signature, inputs in calls_for(path):
         if signature in ("info", shortest):
             subprocess.run([JAVA, "org.tfsent.ViewWriter", path, signature, view], check=True)
-            expected = replay(path, [(signature, inputs)], tools / runtime)
-            assert replay(view, [(None, inputs)], tools / runtime) == expected
+            (expected,) = replay(path, [(signature, inputs)], tools / runtime)
+            (answer,) = replay(view, [(None, inputs)], tools / runtime)
+            assert answer.keys() == expected.keys()
+            for output, values in expected.items():  # The last bit of a float may differ.
+                np.testing.assert_allclose(answer[output], values, atol=1e-6)
 
 
 def test_the_documented_python_lines_answer_as_tfsent_does(subject):
