@@ -19,7 +19,7 @@ from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
 from tfsent.training.calibration import calibrated, summarized, with_temperature
 from tfsent.training.options import TrainOptions
-from tfsent.training.rarity import lifted, lifts
+from tfsent.training.rarity import leaning, lifted, lifts
 from tfsent.training.stages import Stages
 from tfsent.training.step import Phase
 from tfsent.training.trainer import Trainer
@@ -45,7 +45,7 @@ def train_model(
     path = fitter.fit(train)
     margins = fitter.margins(path, dev.texts)
     (scale,), shift = mix([margins], weighed_dev, [USUAL_SCALE])
-    lean = np.log(lift) / 2
+    lean = leaning(lift)
 
     def merit(logits: np.ndarray) -> float:
         return start.task.merit(dev, probabilities(logits + lean, dev))[0]

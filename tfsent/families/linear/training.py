@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from tfsent.compression.compress import compressed_at_once
 from tfsent.console import say
 from tfsent.data import Dataset, align, concatenate
@@ -17,7 +15,7 @@ from tfsent.runs.run import Run
 from tfsent.text.tokenizer import PairTokenizer
 from tfsent.training.calibration import summarized
 from tfsent.training.options import TrainOptions
-from tfsent.training.rarity import lifted, lifts
+from tfsent.training.rarity import leaning, lifted, lifts
 from tfsent.training.stages import Stages
 
 USUAL_SCALE = 3.0
@@ -43,7 +41,7 @@ def train_model(recipe: Recipe, train: Dataset, dev: Dataset, options: TrainOpti
         margins = fitter.margins(fitter.fit(lifted(train, lift)), dev.texts)
     stages = Stages(train, dev)
     (scale,), shift = mix([margins], lifted(dev, lift), [USUAL_SCALE])
-    shifts = shift + np.log(lift) / 2
+    shifts = shift + leaning(lift)
     held_out = probabilities(scale * margins + shifts, dev)
     stages.record("linear path", start.task.merit(dev, held_out)[0])
     run = compressed_at_once(with_path(start, fitter.fit(lifted(whole, lift)), scale, shifts))
