@@ -42,6 +42,12 @@ def test_verify_takes_any_text_and_tells_another_model(trained, int8_file, tmp_p
     assert not tfsent.verify(damaged(trained), int8_file).passed
 
 
+def test_the_verify_command_fails_on_another_model(trained, cli, tmp_path):
+    (tmp_path / "other.tflite").write_bytes(export(damaged(trained), "int8"))
+    result = cli("verify", trained.path, "other.tflite")
+    assert result.returncode == 1 and "does not answer as" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("count", "flips", "harmful", "passes"),
     [

@@ -120,6 +120,7 @@ def test_a_model_worse_than_its_start_is_not_returned(reviews):
     # Pruning always keeps its last weights, so nothing before the final guard can save this run.
     run = tfsent.train(backwards, dev=reviews[:50], epochs=1, learning_rate=0.2, qat=False)
     stages = run.metrics["stages"]
+    assert stages["trained"] > 0.9, "the start competes with each epoch"
     assert stages["pruned"] < 0.5 and run.metrics["kept"] == "starting model"
     assert tfsent.evaluate(reviews[:50], run).accuracy == stages["starting model"] > 0.9
 
