@@ -8,6 +8,7 @@ import tfsent
 from scripts.bundled.corpus import LANGUAGES, Corpus
 from scripts.bundled.lessons import lessons
 from scripts.bundled.priors import calibrated
+from scripts.bundled.stamina import with_stamina
 from scripts.bundled.student import trained
 from scripts.bundled.unreadable import unreadable
 from scripts.bundled.vocabulary import bundled_lexicon, starting_table
@@ -42,7 +43,8 @@ def main() -> None:
     dev = concatenate([each for corpus in corpora for each in corpus.dev.values()])
     lexicon = bundled_lexicon(corpora, data)
     table = starting_table(lexicon, FAMILY.recipe().embedding)
-    install(calibrated(trained(lexicon, table, examples, dev, arguments.epochs, work), corpora))
+    run = trained(lexicon, table, examples, dev, arguments.epochs, work)
+    install(calibrated(with_stamina(run, examples, dev, work), corpora))
 
 
 if __name__ == "__main__":
