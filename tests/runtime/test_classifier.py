@@ -126,6 +126,14 @@ def test_a_complaint_at_the_end_counts(bundled, repeats):
     assert bundled.predict(FILLER * repeats + "服务太差了，非常失望！").label == "negative"
 
 
+@pytest.mark.parametrize(
+    "sentence", ["他早上八点出门，坐地铁到了公司。", "We took the train and walked to the office. "]
+)
+@pytest.mark.parametrize("repeats", [1, 10, 100])
+def test_length_alone_is_no_verdict(bundled, sentence, repeats):
+    assert bundled.predict(sentence * repeats).label == "neutral"
+
+
 @given(st.integers(0, 5000))
 def test_windows_cover_the_text_and_overlap(length):
     text = "".join(map(chr, range(0x4E00, 0x4E00 + length)))

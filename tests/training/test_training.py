@@ -14,6 +14,7 @@ from tfsent.families.vectors import fill_from_vectors
 from tfsent.runs.folder import save_run, training_in
 from tfsent.text.learning import learn_words
 from tfsent.training import trainer
+from tfsent.training.batches import Examples
 from tfsent.training.calibration import best_temperature
 
 QUICK = {"arch": "char-cnn", "prune": 0, "qat": False, "epochs": 4}
@@ -234,3 +235,13 @@ def test_vectors_fill_units_and_the_words_made_of_them(tmp_path, kind):
     rows = {entry: table[row] / table[lexicon.ids["房"], 0] for entry, row in lexicon.ids.items()}
     assert [*rows["房间"], *rows["好"]] == pytest.approx([0.5, 0.5, -1, -1])
     assert table[lexicon.ids["差"]].tolist() == [7, 7]
+
+
+def test_a_batch_of_long_texts_is_learnt_in_parts_that_weigh_as_much(trained):
+    data = read_dataset([("很好" * 200, "positive"), ("很差" * 200, "negative")] * 50)
+    examples, rows = Examples.of(data, trained.encoder), np.arange(100)
+    assert len(list(examples.parts(rows, 50_000))) == 1
+    parts = list(examples.parts(rows, 11_000))
+    assert max(inputs["units"].size for inputs, _, _ in parts) <= 11_000
+    assert np.array_equal(np.concatenate([targets for _, targets, _ in parts]), data.targets)
+    assert sum(weights.mean() for _, _, weights in parts) == pytest.approx(1)

@@ -1,5 +1,6 @@
 """What every family of models provides. The families themselves are in `tfsent.families`."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
@@ -38,6 +39,8 @@ class Family(ABC):
     """By preset, what differs from the defaults of `Recipe`."""
     per_aspect: ClassVar[bool] = False
     """Whether it reads an aspect beside the text. It gives every task that does the same."""
+    most_positions: ClassVar[int] = sys.maxsize
+    """A padded batch with more is learnt in parts, so that long texts do not set the memory."""
 
     def recipe(self, arch: str | None = None, preset: str = "small") -> Recipe:
         require(preset in self.presets, "--preset", preset, " or ".join(self.presets))

@@ -1,5 +1,6 @@
 """A data set as encoded windows, with their targets and weights."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,3 +37,11 @@ class Examples:
             dataset.targets[owners],
             (weights / weights.mean()).astype(np.float32),
         )
+
+    def parts(
+        self, rows: np.ndarray, most_positions: int
+    ) -> Iterator[tuple[dict[str, np.ndarray], np.ndarray, np.ndarray]]:
+        """A batch's inputs, targets and weights, in parts that together count as much as it."""
+        count = len(rows) * int(self.inputs.lengths[rows].max()) // most_positions + 1
+        for part in np.array_split(rows, count):
+            yield self.inputs.padded(part), self.targets[part], self.weights[part] / count

@@ -85,9 +85,8 @@ class Trainer:
                 if not within or not batches:
                     rng = np.random.default_rng([recipe.seed, phase.steps, epoch])
                     batches = examples.inputs.batches(recipe.batch_size, rng)
-                rows = batches[within]
-                inputs = examples.inputs.padded(rows)
-                step(saved.step, inputs, examples.targets[rows], examples.weights[rows])
+                for part in examples.parts(batches[within], run.family.most_positions):
+                    step(saved.step, *part)
                 saved.step += 1
                 finished = saved.step == phase.steps
                 if finished or (phase.keeps_best and saved.step % between_checks == 0):

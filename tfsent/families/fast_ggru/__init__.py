@@ -25,6 +25,7 @@ class FastGgru(Family):
             "most_words": 12_000,
         }
     }
+    most_positions = 32_000
 
     def suits(self, data: Dataset, options: TrainOptions) -> bool:
         """Stop words are jieba's words, which only the paper's network reads."""
