@@ -14,7 +14,7 @@ from tfsent.text.unit_ops import Layout, Units
 
 class LinearGraph(SentenceGraph):
     lengths = [16, 24, 40, 64, 96, 144, 256, WINDOW]
-    batches = {24: 16, 48: 16, 96: 8}
+    batches = {16: 16, 32: 16}
     has_gates = False
 
     def logits(self, codepoints: Tensor, layout: Layout) -> Tensor:
