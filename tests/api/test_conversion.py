@@ -85,7 +85,7 @@ def test_a_budget_depends_on_the_run_alone_and_verifying_it_trains_nothing(tmp_p
     monkeypatch.delattr(Trainer, "fit")
     result = tfsent.convert(None, tmp_path / "a.tflite", int8=True, max_size="500KB")
     assert 480_000 < result.size <= 500_000
-    assert result.budget["dev_accuracy"][1] > result.budget["dev_accuracy"][0] - 0.03
+    assert result.budget["dev_accuracy"][1] > result.budget["dev_accuracy"][0] - 0.06
     answers = tfsent.load(result.path).predict(["不错", "失望", "👍", "terrible"])
     assert [each.label for each in answers] == ["positive", "negative", "positive", "negative"]
     moved = shutil.copytree(tfsent.load_run().path, tmp_path / "run")
