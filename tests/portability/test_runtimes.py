@@ -110,8 +110,9 @@ def test_old_runtimes_take_the_java_librarys_views(name, runtime, tools, subject
             (expected,) = replay(path, [(signature, inputs)], tools / runtime)
             (answer,) = replay(view, [(None, inputs)], tools / runtime)
             assert answer.keys() == expected.keys()
-            for output, values in expected.items():  # The last bit of a float may differ.
-                np.testing.assert_allclose(answer[output], values, atol=1e-6)
+            # A float's last bit may differ, and tip an int8 activation over to the next step.
+            for output, values in expected.items():
+                np.testing.assert_allclose(answer[output], values, atol=0.01)
 
 
 def test_the_documented_python_lines_answer_as_tfsent_does(subject):
