@@ -12,6 +12,7 @@ import numpy as np
 from scipy import special
 
 from scripts.bundled.corpus import NEUTRAL
+from scripts.bundled.phrasebook import LANGUAGES
 from scripts.bundled.unreadable import UNREADABLE
 from tfsent.compression.quantization import quantizing_learner
 from tfsent.converters.export import export
@@ -57,7 +58,8 @@ def with_stamina(run: Run, lessons: Dataset, dev: Dataset, work: Path) -> Run:
 def _long_texts(short: Dataset, answers: np.ndarray, chinese: bool) -> Dataset:
     """Neutral texts strung together, some with one verdict among them."""
     rng = random.Random(0)
-    stops = ("。", "。", "，", " ") if chinese else (". ", ". ", ", ", " ")
+    language = LANGUAGES["zh" if chinese else "en"]
+    stops = (language.stop, language.stop, language.comma, " ")
     lengths = range(5, 70) if chinese else range(14, _LONGEST_PART)
     fits = np.array([len(x) in lengths and is_chinese(x) == chinese for x in short.texts])
     agreed = np.minimum(answers, short.targets) * fits[:, None]
