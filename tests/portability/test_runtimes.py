@@ -104,15 +104,16 @@ def test_old_runtimes_take_the_java_librarys_views(name, runtime, tools, subject
     """On Android, each signature reaches the runtime as the first graph of a model of its own."""
     path, view = subject(name).path, tmp_path / "view.tflite"
     shortest = f"text_{subject(name).reference.info.lengths[0]}"
+    # Only there does a view round differently from its signature.
+    tolerance = 0.01 if (name, runtime) == ("bundled", "tflite-2.14") else 0
     for signature, inputs in calls_for(path):
         if signature in ("info", shortest):
             subprocess.run([JAVA, "org.tfsent.ViewWriter", path, signature, view], check=True)
             (expected,) = replay(path, [(signature, inputs)], tools / runtime)
             (answer,) = replay(view, [(None, inputs)], tools / runtime)
             assert answer.keys() == expected.keys()
-            # A float's last bit may differ, and tip an int8 activation over to the next step.
             for output, values in expected.items():
-                np.testing.assert_allclose(answer[output], values, atol=0.01)
+                np.testing.assert_allclose(answer[output], values, rtol=0, atol=tolerance)
 
 
 def test_the_documented_python_lines_answer_as_tfsent_does(subject):
