@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 import numpy as np
 
 from tfsent.data import Dataset
+from tfsent.layers.inputs import Inputs
 from tfsent.runs.recipe import Recipe, require
+from tfsent.runtime.contract import WINDOW
 
 if TYPE_CHECKING:
     from tfsent.graph.builder import ModelBuilder
@@ -82,9 +84,13 @@ class Family(ABC):
     ) -> dict[str, Any]:
         """Add every signature but `info`. Give the fields of `ModelInfo` that describe them."""
 
-    def fits(self, run: "Run", text: str, aspect: str | None) -> bool:
-        """Whether the model reads all of one window."""
-        return True
+    def window(self, run: "Run") -> int:
+        """The code points that its longest signature takes."""
+        return WINDOW
+
+    def score(self, run: "Run", texts: Sequence[str], aspects: Sequence[str] | None) -> np.ndarray:
+        """What Keras answers for texts that each fit one window."""
+        return run.scorer(Inputs(run.encoder.encode(texts, aspects)))
 
     def narrowed(self, run: "Run", share: float) -> "Run | None":
         """With that share of its width and no training, if it can shrink."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,7 +16,7 @@ from tfsent.runs.family import Encoder, Family
 from tfsent.runs.recipe import Recipe
 from tfsent.runtime.classifier import checked_rows
 from tfsent.runtime.decoding import Decoder, decoder_for
-from tfsent.runtime.windows import halve, score_in_windows
+from tfsent.runtime.windows import score_in_windows
 from tfsent.tasks import TASKS, Task
 from tfsent.text.lexicon import PADDING, UNKNOWN, Lexicon
 from tfsent.text.tokenizer import Tokenizer
@@ -99,19 +99,11 @@ class Run:
     ) -> np.ndarray:
         """What Keras answers, read in the same windows as a model file reads them."""
         texts, aspects = checked_rows(self.task.per_aspect, texts, aspects)
-        return score_in_windows(self._score_windows, self.decoder, texts, aspects)
-
-    def _score_windows(self, texts: Sequence[str], aspects: Sequence[str] | None) -> np.ndarray:
-        scores = self._score(Inputs(self.encoder.encode(texts, aspects)))
-        for row, (text, aspect) in enumerate(zip(texts, aspects or (), strict=False)):
-            if not self.family.fits(self, text, aspect):
-                halves = halve(text, aspect)
-                parts = self._score_windows(halves, [aspect] * len(halves))
-                scores[row] = self.decoder.combine(parts)
-        return scores
+        score, width = partial(self.family.score, self), self.family.window(self)
+        return score_in_windows(score, self.decoder, texts, aspects, width)
 
     @cached_property
-    def _score(self) -> Callable[[Inputs], np.ndarray]:
+    def scorer(self) -> Callable[[Inputs], np.ndarray]:
         from tfsent.layers.scoring import scorer
 
         return scorer(self.build(), self.head)

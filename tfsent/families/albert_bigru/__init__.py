@@ -1,7 +1,10 @@
 """ATAE-ALBERT-BiGRU, for English aspects."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from tfsent.data import Dataset
 from tfsent.graph.builder import ModelBuilder
@@ -9,6 +12,7 @@ from tfsent.graph.weights import Precision
 from tfsent.runs.family import Encoder, Family
 from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
+from tfsent.runtime.windows import halve
 from tfsent.text.aspect_tokenizers import PieceTokenizer
 from tfsent.training.options import FIT_OPTIONS, TrainOptions
 
@@ -65,9 +69,14 @@ class AlbertBigru(Family):
 
         return add_signatures(model, run, precision, lean)
 
-    def fits(self, run: Run, text: str, aspect: str | None) -> bool:
-        assert isinstance(run.encoder, PieceTokenizer) and aspect is not None
-        return run.encoder.fits(text, aspect)
+    def score(self, run: Run, texts: Sequence[str], aspects: Sequence[str] | None) -> np.ndarray:
+        assert isinstance(run.encoder, PieceTokenizer) and aspects is not None
+        scores = super().score(run, texts, aspects)
+        for row, (text, aspect) in enumerate(zip(texts, aspects, strict=True)):
+            if not run.encoder.fits(text, aspect):
+                halves = halve(text, aspect)
+                scores[row] = run.decoder.combine(self.score(run, halves, [aspect] * len(halves)))
+        return scores
 
 
 FAMILY = AlbertBigru()
