@@ -41,7 +41,7 @@ def evaluate(
     if dataset.skipped:
         say(f"Skipped rows: {data_facts(describe(dataset))['Skipped rows']}")
     check_categories(described.categories, dataset.aspects)
-    probabilities = model.probabilities(dataset.texts, dataset.aspects)
+    probabilities = task.answers(model, dataset)
     evaluation = task.evaluate(dataset, model.decoder, probabilities)
     if report is not None:
         file = _as_file(model)

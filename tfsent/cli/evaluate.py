@@ -20,6 +20,6 @@ def evaluate(
     result = tfsent.evaluate(data, model, report=report, read=read)
     show(result.as_dict(), result.headline(), as_json)
     if not as_json:
-        for header, *rows in (result.class_rows(), result.coverage_rows()):
+        for header, *rows in result.tables():
             print()
             print_table(rows, header)

@@ -21,6 +21,10 @@ _READING: dict[str, tuple[Any, str]] = {
     "encoding": (str | None, "The file's encoding, such as gbk."),
     "labels": (str | None, "What the file's labels mean, such as 0=ham,1=spam. 3= drops 3."),
     "multi_label": (bool | None, "Whether a text may have several labels, or none."),
+    "spans": (
+        bool | None,
+        "Whether to find the terms, not only judge those named. Default: by DATA.",
+    ),
     "categories": (bool, "Read aspect categories rather than terms."),
     "ignore_aspects": (bool, "Read an aspect file as plain sentences."),
 }

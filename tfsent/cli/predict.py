@@ -1,6 +1,5 @@
 import gc
 import os
-import re
 import stat
 import sys
 from contextlib import suppress
@@ -12,8 +11,6 @@ import typer
 from tfsent.cli.flags import Json, reads_data
 from tfsent.console import say
 from tfsent.errors import TfsentError
-
-_FILE_NAME = re.compile(r"\S+\.(csv|tsv|txt|jsonl?|xlsx?|xml|parquet)(\.gz|\.xz)?|-", re.I)
 
 
 @reads_data
@@ -39,9 +36,11 @@ def predict(
     read: Any = None,
 ) -> None:
     """Give the sentiment of texts, with the bundled Chinese and English model or your own."""
+    from tfsent.data.sources import names_a_file
+
     if texts and source:
         raise TfsentError("Give either texts or --input, not both.")
-    if name := next(filter(_names_a_file, texts or ()), None):
+    if name := next(filter(names_a_file, texts or ()), None):
         raise TfsentError(
             f"{name} looks like a file's name. To score what the file holds, give --input {name}."
             " To score the name itself, pipe it in."
@@ -74,13 +73,6 @@ def predict(
             f"The model could not read {answers.unread:,} of the rows, and gave them no verdict:"
             " they are empty, or in words or a language that it does not know."
         )
-
-
-def _names_a_file(text: str) -> bool:
-    """A plain word is a text, even if some file here is called so."""
-    if "://" not in text and text.isascii() and _FILE_NAME.fullmatch(text):
-        return True
-    return bool(re.search(r"[./\\]", text)) and os.path.isfile(text)  # noqa: PTH113
 
 
 def _refuse_redirection(source: Path, output: Path | None) -> None:

@@ -13,27 +13,32 @@ from tfsent.data.formats.streams import source_name
 from tfsent.data.formats.table import Overfull, Table, column
 from tfsent.data.names import name_key
 from tfsent.data.options import ReadOptions
+from tfsent.data.places import Mark, MarkedRow
 from tfsent.errors import TfsentError
 
-_ROLES = ("text", "label", "aspect", "weight")
+_ROLES = ("text", "label", "aspect", "weight", "by")
 _SENTENCE = re.compile(r"[\u3040-\u9fff]{4}|[，。！？]|[^\W\d],? [a-zà-ÿа-я]|[a-z][.!?]$")
+
+
+def _flag(role: str) -> str:
+    return "--by" if role == "by" else f"--{role}-column"
 
 
 class Columns:
     """Flags decide first. A name in the header counts only if the first rows bear it out."""
 
-    def __init__(self, table: Table, options: ReadOptions) -> None:
+    def __init__(self, table: Table, options: ReadOptions, by: str | None = None) -> None:
         self.table, self.options = table, options
         self.names = table.names or [""] * table.width
         self.keys = [name_key(name) for name in self.names]
         self.blank_lines = 0
         self.given = {
             role: self._look_up(wanted, role)
-            for role, wanted in zip(_ROLES, options.columns(), strict=True)
+            for role, wanted in zip(_ROLES, [*options.columns(), by], strict=True)
             if wanted is not None
         }
         if len(set(self.given.values())) < len(self.given):
-            raise TfsentError(f"{' and '.join(f'--{r}-column' for r in self.given)} must differ.")
+            raise TfsentError(f"{' and '.join(map(_flag, self.given))} must differ.")
         self.sample = [row for row in table.sample if len(row) == table.width] or table.sample
         self._regular = [row for row in table.sample if len(row) <= table.width]
         self.text = self.given["text"] if "text" in self.given else self._find_text()
@@ -139,7 +144,7 @@ class Columns:
         if name_key(wanted) and name_key(wanted) in self.keys:
             return self.keys.index(name_key(wanted))
         choices = self.listed(range(len(self.names)))
-        raise TfsentError(f"it has no column {wanted!r}. Give --{role}-column one of: {choices}.")
+        raise TfsentError(f"it has no column {wanted!r}. Give {_flag(role)} one of: {choices}.")
 
     def _find_text(self) -> int:
         if not (free := self.others()):
@@ -229,6 +234,17 @@ class Columns:
         if len(free) > 1 and self.table.names:
             categories += [index for index in maybe if self._varies_within_texts(index)]
         return next((i for i in terms + categories if self.values(i) or not self.sample), None)
+
+    def mark(self, row: Row) -> Mark:
+        """What the row says of its aspect's place."""
+        if isinstance(row, MarkedRow):
+            return row.mark
+        start, end = self._offsets
+        return Mark.of(row[start[0]], row[end[0]] if end else None) if start else Mark()
+
+    @cached_property
+    def _offsets(self) -> list[list[int]]:
+        return [self.named(usual, self.others(self.text)) for usual in (names.START, names.END)]
 
     def _varies_within_texts(self, index: int) -> bool:
         pairs = {(row[self.text], as_text(row[index])) for row in self.sample}

@@ -28,7 +28,11 @@ def align(dataset: Dataset, labels: Sequence[str]) -> Dataset:
                 f"Say which it is with --labels {spelt!r}=CLASS, or leave its rows out with "
                 f"--labels {spelt!r}=."
             )
-    return replace(dataset, labels=labels, targets=targets)
+    spans = dataset.spans and [
+        tuple((start, end, labels.index(dataset.labels[at])) for start, end, at in terms)
+        for terms in dataset.spans
+    ]
+    return replace(dataset, labels=labels, targets=targets, spans=spans)
 
 
 def concatenate(datasets: Sequence[Dataset]) -> Dataset:
@@ -37,18 +41,23 @@ def concatenate(datasets: Sequence[Dataset]) -> Dataset:
         return datasets[0]
     if not datasets:
         raise TfsentError("There are no examples. Give at least one file that holds some.")
+    if len({dataset.spans is None for dataset in datasets}) > 1:
+        raise TfsentError("Only some of the data is read as spans. Give --spans or --no-spans.")
     if len({dataset.aspects is None for dataset in datasets}) > 1:
         raise TfsentError("Only some of the data has aspects. Give files of one kind.")
     if len({dataset.multi_label for dataset in datasets}) > 1:
         raise TfsentError("Only some of the data has several labels a text. Read all of it alike.")
     labels = in_order(name for dataset in datasets for name in dataset.labels)
+    aligned = [align(dataset, labels) for dataset in datasets]
+    spans = [terms for dataset in aligned for terms in dataset.spans or ()]
     aspects = [aspect for dataset in datasets for aspect in dataset.aspects or ()]
     kinds = {dataset.aspect_kind for dataset in datasets}
     weights = [np.ones(len(d), np.float32) if d.weights is None else d.weights for d in datasets]
     return Dataset(
         texts=[text for dataset in datasets for text in dataset.texts],
         labels=labels,
-        targets=np.concatenate([align(dataset, labels).targets for dataset in datasets]),
+        targets=np.concatenate([dataset.targets for dataset in aligned]),
+        spans=None if datasets[0].spans is None else spans,
         aspects=None if datasets[0].aspects is None else aspects,
         aspect_kind="term" if "term" in kinds else kinds.pop(),
         weights=np.concatenate(weights) if any(d.weights is not None for d in datasets) else None,

@@ -1,10 +1,13 @@
 """Labelled examples, whatever file they came from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
+
+type Span = tuple[int, int, int]
+"""A term's start and exclusive end in code points, and the index of its label."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,22 @@ class Dataset:
     """Where `weights` came from."""
     multi_label: bool = False
     """Whether a row of `targets` may hold any number of ones. `classes` then means nothing."""
+    spans: list[tuple[Span, ...]] | None = None
+    """Each text's terms, in order and apart. `targets` then marks the labels that they have."""
+
+    @classmethod
+    def of_spans(
+        cls,
+        texts: list[str],
+        labels: Sequence[str],
+        spans: Sequence[Iterable[Sequence[int]]],
+        weights: np.ndarray | None = None,
+    ) -> "Dataset":
+        terms = [tuple((start, end, label) for start, end, label in each) for each in spans]
+        targets = np.zeros((len(texts), len(labels)), np.float32)
+        for row, each in enumerate(terms):
+            targets[row, [label for _, _, label in each]] = 1
+        return cls(texts, tuple(labels), targets, weights=weights, spans=terms)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -40,7 +59,7 @@ class Dataset:
     @property
     def members(self) -> np.ndarray:
         """bool [examples, classes]: whether an example counts as one of a class."""
-        if self.multi_label or not self.labels:
+        if self.multi_label or self.spans is not None or not self.labels:
             return self.targets > 0
         return self.classes[:, None] == np.arange(len(self.labels))
 
@@ -56,4 +75,5 @@ class Dataset:
             targets=self.targets[rows],
             aspects=None if self.aspects is None else [self.aspects[row] for row in rows],
             weights=None if self.weights is None else self.weights[rows],
+            spans=None if self.spans is None else [self.spans[row] for row in rows],
         )

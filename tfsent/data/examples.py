@@ -13,7 +13,10 @@ from tfsent.data.cells import Row, as_text, filled, spelling
 from tfsent.data.columns import Columns
 from tfsent.data.formats.table import Table
 from tfsent.data.label_columns import Form, find_labels
+from tfsent.data.nested_terms import terms_column, unnested
 from tfsent.data.options import ReadOptions
+from tfsent.data.places import Mark, Place
+from tfsent.data.spans import Passages, locate
 from tfsent.errors import TfsentError
 
 MOST_ROWS = 20_000_000
@@ -38,6 +41,10 @@ class Examples:
     notes: list[str] = field(default_factory=list)
     class_name: str | None = None
     """The label of every row, if the name of the file or folder gave it."""
+    places: list[tuple[int, Place]] | None = None
+    """For spans, each row's text among `passages`, and its place there."""
+    passages: list[str] = field(default_factory=list)
+    passage_weights: np.ndarray | None = None
 
     def label_counts(self) -> dict[str, int]:
         if self.matrix is None:
@@ -56,6 +63,7 @@ class Examples:
             self.matrix = self.matrix[keep]
         self.aspects = None if self.aspects is None else [self.aspects[row] for row in keep]
         self.weights = None if self.weights is None else self.weights[keep]
+        self.places = None if self.places is None else [self.places[row] for row in keep]
 
 
 def examples_of(
@@ -64,6 +72,14 @@ def examples_of(
     """`class_name` labels every row of a table that has no labels of its own."""
     if not table.sample:
         raise TfsentError("it holds no rows. Check that it is the right file.")
+    spans = bool(options.spans)
+    if options.spans and (options.ignore_aspects or options.categories or options.multi_label):
+        raise TfsentError(
+            "--spans goes with none of --ignore-aspects, --categories, --multi-label."
+        )
+    if (nested := terms_column(table, options)) is not None:
+        table, options = unnested(table, nested, options)
+        spans = options.spans is not False and not options.ignore_aspects
     columns = Columns(table, options)
     form, labels = find_labels(columns, bool(cells.sentiment_of(class_name or "", loosely=True)))
     if need_labels and not labels and class_name is None:
@@ -72,7 +88,13 @@ def examples_of(
         )
     aspect, weight = None if form is Form.PER_ASPECT else columns.aspect, columns.weight
     columns.report(source, aspects=aspect, labels=labels)
-    data = _gather(columns, [i for i in (columns.text, aspect, weight, *labels) if i is not None])
+    if spans and (aspect is None or form is not Form.ONE_COLUMN or table.aspect_kind == "category"):
+        raise TfsentError(
+            "it marks no terms, which spans need. Give texts with their terms and labels, or name"
+            " the column of terms with --aspect-column."
+        )
+    wanted = [i for i in (columns.text, aspect, weight, *labels) if i is not None]
+    data, marks = _gather(columns, wanted, aspect is not None)
 
     found = Examples([text.strip() for text in data[columns.text]], [], skipped=table.skipped)
     found.notes, found.aspect_kind = list(table.notes.values()), table.aspect_kind
@@ -114,6 +136,8 @@ def examples_of(
     else:
         found.matrix = np.zeros((len(found.texts), 0))
         found.notes.append("No column holds labels; --label-column names one.")
+    if aspect is not None:
+        _place(found, data[columns.text], marks, spans)
     _drop_unusable(found, bool(options.multi_label))
     if not found.texts:
         raise TfsentError(
@@ -122,8 +146,39 @@ def examples_of(
     return found
 
 
-def _gather(columns: Columns, wanted: list[int]) -> dict[int, list[Any]]:
+def _place(found: Examples, texts: list[str], marks: list[Mark], spans: bool) -> None:
+    """`texts` are not yet stripped, since the marks count their spaces."""
+    assert found.aspects is not None
+    places, moved = locate(texts, found.aspects, marks, search=spans)
+    found.aspects = [
+        term or (text[slice(*place)] if place else "")
+        for text, term, place in zip(found.texts, found.aspects, places, strict=True)
+    ]
+    if not spans:
+        return
+    passages = Passages.of(texts, marks)
+    found.passages = passages.texts
+    found.places = [
+        (at, place or (0, 0)) for at, place in zip(passages.owners, places, strict=True)
+    ]
+    if found.weights is not None:
+        found.passage_weights = found.weights[passages.first_rows]
+        if not ((found.weights >= 0) & (found.weights < 1e30)).all():
+            raise TfsentError("a weight is not a number from 0 up. Mend it.")
+    if moved:
+        found.notes.append(f"{moved:,} term(s) were not at their offsets. Took the nearest match.")
+    found.drop("no text", [not text for text in found.texts])
+    rows = zip(found.aspects, found.labels, strict=True)
+    found.drop("no term", [not (term or label) for term, label in rows])
+    found.skipped.pop("no term", 0)  # Such a text is an example too.
+    found.drop("term not in its text", [not place[1] for _, place in found.places])
+
+
+def _gather(
+    columns: Columns, wanted: list[int], marked: bool
+) -> tuple[dict[int, list[Any]], list[Mark]]:
     """The wanted columns, without empty rows, repeated headers or a closing total."""
+    marks: list[Mark] = []
     data: dict[int, list[Any]] = {index: [] for index in wanted}
     appends = [(index, values.append) for index, values in data.items()]
     text, header, skipped = columns.text, columns.names, columns.table.skipped
@@ -139,11 +194,13 @@ def _gather(columns: Columns, wanted: list[int]) -> dict[int, list[Any]]:
             last = row
             for index, append in appends:
                 append(row[index])
+            if marked:
+                marks.append(columns.mark(row))
     if len(last) > 1 and _TOTAL.fullmatch(filled(last)[0].rstrip(":：")):
         skipped["row of totals"] += 1
-        data = {index: values[:-1] for index, values in data.items()}
+        data, marks = {index: values[:-1] for index, values in data.items()}, marks[:-1]
     skipped += Counter({"empty row": columns.blank_lines})
-    return data
+    return data, marks
 
 
 def _spellings(values: list[Any]) -> list[str]:

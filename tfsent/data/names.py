@@ -27,6 +27,7 @@ RATING = _names("rating star stars score 评分 評分 星级 星級")
 ASPECT = _names("aspect aspects aspectterm 方面 方面词 属性词 评价对象")
 CATEGORY = _names("aspectcategory 方面类别 评价维度")
 MAYBE_ASPECT = _names("term target entity category 属性 屬性 主题 维度")
+START, END = _names("start from begin startoffset 起始位置"), _names("end to endoffset 结束位置")
 ID = _names("id index idx no qid 序号 序號 编号 編號")
 KNOWN = TEXT | LABEL | CLASS | RATING | ASPECT | CATEGORY | ID
 

@@ -27,6 +27,8 @@ class ReadOptions:
     """Whether a text may have several labels, or none. If not given, signs of that are refused."""
     announce: bool = False
     """Say on standard error which columns are read, rather than in the data set's notes."""
+    spans: bool | None = None
+    """Whether to learn where terms are. If not given, only from texts with a list of terms each."""
 
     def columns(self) -> list[str | None]:
         """The text, label, aspect and weight columns, as far as they are given."""

@@ -18,6 +18,7 @@ from tfsent.data.labels import Polarity, doubt_sentiment, in_order, name_classes
 from tfsent.data.multi_label import refuse_many_classes
 from tfsent.data.options import DEFAULTS, ReadOptions
 from tfsent.data.sources import Data, parts_of
+from tfsent.data.spans import grouped
 from tfsent.errors import TfsentError
 
 
@@ -136,7 +137,7 @@ def _dataset(part: Examples, classes: dict[str, str], notes: list[str], several:
     if part.aspects is not None and kind is None:
         pairs = zip(part.aspects, part.texts, strict=True)
         kind = "term" if share([a.lower() in t.lower() for a, t in pairs]) > 0.5 else "category"
-    return Dataset(
+    rows_read = Dataset(
         texts=part.texts,
         labels=labels,
         targets=targets.astype(np.float32, copy=False),
@@ -149,3 +150,7 @@ def _dataset(part: Examples, classes: dict[str, str], notes: list[str], several:
         skipped=dict(part.skipped),
         notes=(*part.notes, *notes),
     )
+    if part.places is None:
+        return rows_read
+    weights = None if part.passage_weights is None else part.passage_weights.astype(np.float32)
+    return grouped(rows_read, part.passages, part.places, weights)

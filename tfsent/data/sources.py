@@ -34,6 +34,14 @@ SPLIT_NAMES = {"train", "training", "dev", "val", "valid", "validation", "test",
 DEGREES = {"very", "not", "non", "strong", "strongly", "weak", "weakly", "slightly", "somewhat"}
 TABLES = {".csv", ".tsv", ".json", ".jsonl", ".xls", ".xlsx", ".xml", ".seg", ".parquet", ".ods"}
 CLUTTER = re.compile(r"[._~].*|readme.*|licen[cs]e.*|thumbs\.db|desktop\.ini|unsup", re.I)
+_FILE_NAME = re.compile(r"\S+\.(csv|tsv|txt|jsonl?|xlsx?|xml|parquet)(\.gz|\.xz)?|-", re.I)
+
+
+def names_a_file(text: str) -> bool:
+    """A plain word is a text, even if some file here is called so."""
+    if "://" not in text and text.isascii() and _FILE_NAME.fullmatch(text):
+        return True
+    return bool(re.search(r"[./\\]", text)) and os.path.isfile(text)  # noqa: PTH113
 
 
 def parts_of(source: Any, options: ReadOptions, labelled: bool) -> Iterator[Part]:

@@ -40,7 +40,7 @@ def read_for_model(
             f"{flag} does not suit this model, whose task is {task.name}. Leave it out."
         )
     # A class that only looks like several labels was let through when the model was trained.
-    read = replace(read, multi_label=task.multi_label)
+    read = replace(read, multi_label=task.multi_label, spans=task.finds_terms)
     return read_dataset(data, read, known=label_map, polarity=bundled_polarity)
 
 

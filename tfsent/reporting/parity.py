@@ -41,6 +41,7 @@ def compare(
     precision: str,
     truth: np.ndarray | None = None,
     decoder: Decoder | None = None,
+    least_agreement: float = LEAST_AGREEMENT,
 ) -> Parity:
     """Compare two arrays of probabilities. `truth` marks the right labels, if they are known."""
     count = len(keras)
@@ -64,17 +65,18 @@ def compare(
             f"probabilities differ by {differences.mean():.3f} on average,"
             f" over {MOST_MEAN_DIFFERENCE:g}"
         )
-    if flipped.sum() - small > (1 - LEAST_AGREEMENT) * count + 1e-9:
-        failures.append(f"{same.mean():.1%} of labels agree, under {LEAST_AGREEMENT:.0%}")
+    if flipped.sum() - small > (1 - least_agreement) * count + 1e-9:
+        failures.append(f"{same.mean():.1%} of labels agree, under {least_agreement:.0%}")
     accuracies: list[float | None] = [None, None]
     if truth is not None:
         right = [(answers == truth).all(axis=1) for answers in (expected, answered)]
         accuracies = [float(each.mean()) for each in right]
         lost = int(right[0][flipped].sum()) - int(right[1][flipped].sum())
-        if lost - small > MOST_ACCURACY_LOST * count + 1e-9:
+        most_lost = MOST_ACCURACY_LOST + LEAST_AGREEMENT - least_agreement
+        if lost - small > most_lost * count + 1e-9:
             failures.append(
                 f"accuracy falls from {right[0].mean():.1%} to {right[1].mean():.1%},"
-                f" by over {100 * MOST_ACCURACY_LOST:g} points"
+                f" by over {100 * most_lost:.2g} points"
             )
     spread = float(differences.max()), float(differences.mean())
     return Parity(count, float(same.mean()), *spread, accuracies[0], accuracies[1], tuple(failures))

@@ -1,6 +1,5 @@
 """A model file, ready to answer."""
 
-import os
 import struct
 import unicodedata
 from bisect import bisect_left
@@ -21,10 +20,11 @@ from tfsent.runtime.decoding import Decoder, decoder_for
 from tfsent.runtime.engine import Engine, pack, pack_one
 from tfsent.runtime.influence import Influence, influences
 from tfsent.runtime.prediction import Prediction, Predictions
+from tfsent.runtime.sharing import share_out
+from tfsent.runtime.terms import Tags, Term, find_in_windows
 
 BUNDLED_MODEL = Path(__file__).parents[1] / "bundled" / "model.tflite"
-_CHARACTERS_PER_THREAD = 4000
-_MOST_THREADS = 8
+BUNDLED_ASPECTS = BUNDLED_MODEL.with_name("aspects.tflite")
 DAMAGE = (
     ValueError,
     RuntimeError,
@@ -53,9 +53,8 @@ class Classifier:
             self.labels = tuple(info.labels)
             self.decoder = decoder_for(info.labels, info.thresholds, info.least_verdict)
             self._signatures = [f"text_{length}" for length in info.lengths]
-            self._batches = sorted((int(length), rows) for length, rows in info.batches.items())
             self._width = info.lengths[-1]
-            named = [*self._signatures, *(f"batch_{length}" for length, _ in self._batches)]
+            named = [*self._signatures, *(f"batch_{length}" for length in info.batches)]
             if not set(named) <= set(engine.signatures):
                 raise KeyError(named)
         except DAMAGE as error:
@@ -124,6 +123,24 @@ class Classifier:
             return self._predict_many([text], aspect, decoder, explain)[0]
         aspects = self.default_aspects() if aspect is None else list(aspect)
         return self._predict_many([text] * len(aspects), aspects, decoder, explain)
+
+    @overload
+    def find(self, text: str) -> list[Term]: ...  # type: ignore[overload-overlap]
+    @overload
+    def find(self, text: Iterable[str]) -> list[list[Term]]: ...
+    def find(self, text: str | Iterable[str]) -> list[Term] | list[list[Term]]:
+        """The aspect terms of a text, in order, or a list of them for each text of a list."""
+        self.require_spans()
+        texts = [text] if isinstance(text, str) else _listed(text, "Text")
+        found = find_in_windows(self._tag_windows, self.labels, texts, self._width)
+        return found[0] if isinstance(text, str) else found
+
+    def require_spans(self) -> None:
+        if self.info.task != "spans":
+            raise TfsentError(
+                f"{self._name} finds no terms: its task is {self.info.task}. Give a model trained"
+                " with --spans, or none for the bundled one."
+            )
 
     def influences(self, text: str, aspect: str | None = None) -> list[Influence]:
         """The words that pushed toward the top label or against it, strongest first."""
@@ -228,60 +245,67 @@ class Classifier:
 
     def _score_windows(self, texts: Sequence[str], aspects: Sequence[str] | None) -> np.ndarray:
         scores = np.empty((len(texts), len(self.labels)), np.float32)
-        sizes = np.fromiter(map(len, texts), np.intp, len(texts))
-        # Longest first: neighbours then share a signature and a loop count, and the last
-        # jobs are short, so that the threads finish together.
-        order = np.argsort(-sizes, kind="stable")
-        jobs = iter(self._plan(order, sizes[order]))
 
-        def work() -> None:
-            for length, rows in jobs:
-                if aspects is not None:
-                    scores[rows[0]] = self._score_with_aspect(texts[rows[0]], aspects[rows[0]])
-                elif len(rows) == 1:
-                    scores[rows[0]] = self._score_text(texts[rows[0]])
-                else:
-                    packed = pack([texts[row] for row in rows], length, len(rows))
-                    scores[rows] = self._run(f"batch_{length}", packed)[0]
+        def score(length: int, rows: list[int]) -> None:
+            if aspects is not None:
+                scores[rows[0]] = self._score_with_aspect(texts[rows[0]], aspects[rows[0]])
+            elif len(rows) == 1:
+                scores[rows[0]] = self._score_text(texts[rows[0]])
+            else:
+                packed = pack([texts[row] for row in rows], length, len(rows))
+                scores[rows] = self._run(f"batch_{length}", packed)[0]
 
-        wanted = min(
-            int(sizes.sum()) // _CHARACTERS_PER_THREAD,
-            self.threads or min(os.process_cpu_count() or 1, _MOST_THREADS),
-        )
-        if wanted <= 1:
-            work()
-            return scores
-        from concurrent.futures import ThreadPoolExecutor
-
-        with ThreadPoolExecutor(wanted - 1) as pool:
-            helpers = [pool.submit(work) for _ in range(wanted - 1)]
-            work()
-            for helper in helpers:
-                helper.result()
+        share_out(texts, self.info.batches, self.threads, score)
         return scores
 
-    def _plan(self, order: np.ndarray, sizes: np.ndarray) -> list[tuple[int, list[int]]]:
-        """Full batches where the file has a signature for them, and single texts otherwise."""
-        shapes = self._batches
-        signature = np.searchsorted([length for length, _ in shapes], sizes)
-        jobs: list[tuple[int, list[int]]] = []
-        for index, (length, batch) in reversed(list(enumerate([*shapes, (0, 1)]))):
-            rows = order[signature == index].tolist()
-            whole = len(rows) - len(rows) % batch
-            jobs += [(length, rows[start : start + batch]) for start in range(0, whole, batch)]
-            jobs += [(length, [row]) for row in rows[whole:]]
-        return jobs
+    def _tag_text(self, text: str) -> Tags:
+        lengths = self.info.lengths
+        index = bisect_left(lengths, len(text))
+        return _as_tags(self._run(self._signatures[index], pack_one(text, lengths[index])))
+
+    def _tag_windows(self, texts: Sequence[str]) -> list[Tags]:
+        if len(texts) == 1:
+            return [self._tag_text(texts[0])]
+        tags: list[Any] = [None] * len(texts)
+
+        def tag(length: int, rows: list[int]) -> None:
+            if len(rows) == 1:
+                tags[rows[0]] = self._tag_text(texts[rows[0]])
+                return
+            packed = pack([texts[row] for row in rows], length, len(rows))
+            batch = _as_tags(self._run(f"batch_{length}", packed))
+            for row, *own in zip(rows, *batch, strict=True):
+                tags[row] = own
+
+        share_out(texts, self.info.batches, self.threads, tag)
+        return tags
 
 
-def load(path: PathLike | None = None, threads: int | None = None) -> Classifier:
-    """A `.tflite`, or the bundled model. Lists are scored on `threads` cores, by default all."""
-    file = BUNDLED_MODEL if path is None else Path(path)
+def _as_tags(outputs: list[np.ndarray]) -> Tags:
+    first, second = outputs
+    return (first, second) if first.ndim < second.ndim else (second, first)
+
+
+def load(
+    path: PathLike | None = None, threads: int | None = None, *, task: str = "sentence"
+) -> Classifier:
+    """A `.tflite`, or the bundled model for `task`, which is `sentence` or `aspects`.
+
+    Lists are scored on `threads` cores, by default all.
+    """
+    bundled = {"sentence": BUNDLED_MODEL, "aspects": BUNDLED_ASPECTS}
+    if task not in bundled:
+        raise TfsentError(f"No bundled model has the task {task!r}. Give one of {list(bundled)}.")
+    file = bundled[task] if path is None else Path(path)
     if file.is_dir():
         raise TfsentError(f"{file} is a folder. Make a model of a run with `tfsent convert`.")
     try:
-        return Classifier(file.read_bytes(), str(file), threads)
+        model = Classifier(file.read_bytes(), str(file), threads)
     except OSError as error:
         raise TfsentError(f"Cannot read {file}: {error.strerror}. Check the path.") from error
+    if task == "aspects":
+        model.require_spans()
+    return model
 
 
 def checked_rows(per_aspect: bool, texts: Any, aspects: Any) -> tuple[list[str], list[str] | None]:

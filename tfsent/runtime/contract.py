@@ -6,7 +6,7 @@ from typing import Any
 
 from tfsent.errors import TfsentError
 
-FORMAT = 2
+FORMAT = 3
 NEGATIVE, NEUTRAL, POSITIVE = SENTIMENTS = ("negative", "neutral", "positive")
 NO_VERDICT = (NEUTRAL, "not mentioned")
 UNSURE = "unsure"
@@ -18,7 +18,7 @@ ASPECT_LENGTH = 64
 @dataclass(frozen=True)
 class ModelInfo:
     task: str
-    """`sentence`, `multi-label` or `aspect`."""
+    """`sentence`, `multi-label`, `aspect` or `spans`."""
     labels: list[str]
     lengths: list[int]
     """The N of each `text_N` signature, in rising order."""

@@ -23,8 +23,14 @@ def cut_at(text: str, aspect: str | None, width: int) -> list[int]:
         return [0]
     if aspect and (found := text.find(aspect)) >= 0:
         return [min(max(found + len(aspect) // 2 - width // 2, 0), spare)]
-    count = -(-(len(text) - OVERLAP) // (width - OVERLAP))
-    return [index * spare // (count - 1) for index in range(count)]
+    return spaced(len(text), width, OVERLAP)
+
+
+def spaced(length: int, width: int, overlap: int) -> list[int]:
+    if length <= width:
+        return [0]
+    count = -(-(length - overlap) // (width - overlap))
+    return [index * (length - width) // (count - 1) for index in range(count)]
 
 
 def halve(text: str, aspect: str) -> list[str]:

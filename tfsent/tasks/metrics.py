@@ -25,6 +25,11 @@ class ClassScore:
     f1: float
     support: int
 
+    @classmethod
+    def of(cls, hits: int, called: int, support: int) -> "ClassScore":
+        f1 = 2 * hits / max(support + called, 1)
+        return cls(hits / max(called, 1), hits / max(support, 1), f1, support)
+
 
 @dataclass(frozen=True)
 class ReliabilityBin:
@@ -91,17 +96,16 @@ class Evaluation:
 
     def class_rows(self) -> list[tuple[str, ...]]:
         """The per-class figures, formatted, under a header."""
-        rows = [
-            (label, f"{of.precision:.1%}", f"{of.recall:.1%}", f"{of.f1:.1%}", f"{of.support:,}")
-            for label, of in self.per_class.items()
-        ]
-        return [("Class", "Precision", "Recall", "F1", "Examples"), *rows]
+        return score_rows(self.per_class, "Class", "Examples")
 
     def coverage_rows(self) -> list[tuple[str, ...]]:
         rows = [
             (f"{x.threshold:g}", f"{x.answered:.1%}", f"{x.accuracy:.1%}") for x in self.coverage
         ]
         return [("Threshold", "Answered", "Right"), *rows]
+
+    def tables(self) -> list[list[tuple[str, ...]]]:
+        return [self.class_rows(), self.coverage_rows()]
 
     def _repr_html_(self) -> str:
         headline = self.headline()
@@ -173,9 +177,7 @@ def class_scores(
     """Of the classes that occur."""
     counts = (each.sum(axis=0).tolist() for each in (truth & chosen, truth, chosen))
     return {
-        label: ClassScore(
-            hits / max(called, 1), hits / support, 2 * hits / (support + called), support
-        )
+        label: ClassScore.of(hits, called, support)
         for label, hits, support, called in zip(labels, *counts, strict=True)
         if support
     }
@@ -216,6 +218,14 @@ def reliability(confidence: np.ndarray, correct: np.ndarray) -> tuple[list[Relia
     ]
     gap = sum(each.examples * abs(each.accuracy - each.confidence) for each in bins)
     return bins, gap / len(correct)
+
+
+def score_rows(scores: dict[str, ClassScore], kind: str, counted: str) -> list[tuple[str, ...]]:
+    rows = [
+        (name, f"{of.precision:.1%}", f"{of.recall:.1%}", f"{of.f1:.1%}", f"{of.support:,}")
+        for name, of in scores.items()
+    ]
+    return [(kind, "Precision", "Recall", "F1", counted), *rows]
 
 
 def html_rows(table: Sequence[Sequence[str]]) -> str:

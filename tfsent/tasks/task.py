@@ -1,13 +1,13 @@
 """What every task provides. Unless it says otherwise, a text has one label."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from tfsent.data import Dataset
 from tfsent.runtime.decoding import Decoder
-from tfsent.tasks.metrics import Evaluation, score
+from tfsent.tasks.metrics import score
 
 
 class Task:
@@ -19,11 +19,17 @@ class Task:
     """The name of the first thing that `merit` gives."""
     per_aspect: ClassVar[bool] = False
     multi_label: ClassVar[bool] = False
+    finds_terms: ClassVar[bool] = False
 
     def fits(self, data: Dataset) -> bool:
-        return (data.aspects is not None, data.multi_label) == (self.per_aspect, self.multi_label)
+        shape = data.aspects is not None, data.multi_label, data.spans is not None
+        return shape == (self.per_aspect, self.multi_label, self.finds_terms)
 
-    def merit(self, dev: Dataset, probabilities: np.ndarray) -> tuple[float, float]:
+    def answers(self, model: Any, data: Dataset) -> Any:
+        """What a run or a model file says of the data, as `merit` and `evaluate` take it."""
+        return model.probabilities(data.texts, data.aspects)
+
+    def merit(self, dev: Dataset, probabilities: Any, /) -> tuple[float, float]:
         """What training maximizes on dev, then the likelihood, to settle a tie."""
         likelihood = (dev.targets * np.log(probabilities + 1e-9)).sum(axis=1).mean()
         return float((probabilities.argmax(axis=1) == dev.classes).mean()), float(likelihood)
@@ -34,5 +40,5 @@ class Task:
         """The score that each label needs, tuned on dev rows and their scores if given."""
         return ()
 
-    def evaluate(self, dataset: Dataset, decoder: Decoder, probabilities: np.ndarray) -> Evaluation:
+    def evaluate(self, dataset: Dataset, decoder: Decoder, probabilities: Any, /) -> Any:
         return score(dataset, decoder.labels, probabilities)
