@@ -73,8 +73,8 @@ def profile(
         groups.setdefault(bisect_left(lengths, len(case[0])), []).append(case)
     spans = [f"{low + 1}-{high}" for low, high in zip([-1, *lengths], lengths, strict=False)]
     spans.append(f"over {lengths[-1]}")
-    by_length = {spans[at]: measure(classifier.predict, groups[at], 0.2) for at in sorted(groups)}
-    overall = measure(classifier.predict, cases)
+    by_length = {spans[at]: measure(classifier.answer, groups[at], 0.2) for at in sorted(groups)}
+    overall = measure(classifier.answer, cases)
     memory_mb = (loaded + psutil.Process().memory_info().rss - before) / 1e6
 
     middle = sorted(len(text) for text, _ in cases)[len(cases) // 2]
@@ -113,7 +113,7 @@ def _parts(model: Classifier, length: int, cases: list[_Case]) -> dict[str, floa
         part: measure(Engine(content).runner(signature), packed, 0.2).p50
         for part, content in stages(model.content, signature)
     }
-    totals["Python"] = measure(model.predict, cases, 0.2).p50
+    totals["Python"] = measure(model.answer, cases, 0.2).p50
     parts, so_far = {}, 0.0
     for part, total in totals.items():
         parts[part] = max(total - so_far, 0.0)

@@ -51,13 +51,15 @@ def data_facts(summary: DataSummary) -> dict[str, str]:
 
 
 def parity_facts(parity: Parity) -> dict[str, str]:
+    counted = f"{parity.texts:,} labels" if parity.terms is None else f"{parity.terms:,} terms"
     facts = {
-        "Agreement with Keras": f"{parity.agreement:.2%} of {parity.texts:,} labels",
+        "Agreement with Keras": f"{parity.agreement:.2%} of {counted}",
         "Probability difference": f"mean {parity.mean_difference:.2g},"
         f" largest {parity.max_difference:.2g}",
     }
     if parity.keras_accuracy is not None:
-        facts["Accuracy"] = f"{parity.tflite_accuracy:.1%} (Keras {parity.keras_accuracy:.1%})"
+        figure = "Accuracy" if parity.terms is None else "F1"
+        facts[figure] = f"{parity.tflite_accuracy:.1%} (Keras {parity.keras_accuracy:.1%})"
     return facts
 
 

@@ -25,7 +25,7 @@ class Latency:
 
 
 def as_cases(texts: Sequence[str], aspects: Sequence[str] | None) -> list[tuple[str, str | None]]:
-    """The arguments of `predict` for each text."""
+    """The arguments of `Classifier.answer` for each text."""
     return list(zip_longest(texts, aspects or ()))
 
 

@@ -135,6 +135,11 @@ class Classifier:
         found = find_in_windows(self._tag_windows, self.labels, texts, self._width)
         return found[0] if isinstance(text, str) else found
 
+    def answer(self, text: str, aspect: str | None = None) -> Any:
+        """`find` or `predict`, whichever the model is for."""
+        finds = self.info.task == "spans" and aspect is None
+        return self.find(text) if finds else self.predict(text, aspect)
+
     def require_spans(self) -> None:
         if self.info.task != "spans":
             raise TfsentError(

@@ -12,7 +12,7 @@ from tfsent.tasks.task import Task
 
 class Spans(Task):
     name = "spans"
-    head = "spans"
+    head = "tags"
     figure = "F1"
     finds_terms = True
 
