@@ -4,21 +4,26 @@ from typing import Any
 
 import numpy as np
 
+from tfsent.converters.description import describe
+from tfsent.converters.flat import Flat
 from tfsent.graph import ops
 from tfsent.graph.builder import ModelBuilder
 from tfsent.graph.weights import Precision
 from tfsent.runs.run import Run
-from tfsent.runtime.checksum import sealed
 from tfsent.runtime.contract import ModelInfo
 
 MIN_RUNTIME = "2.14"
 """Found by loading files of every architecture and precision in it."""
 
 
-def export(run: Run, precision: Precision, lean: bool = False) -> bytes:
+def export(run: Run, precision: Precision, lean: bool = False, flat: Flat | None = None) -> bytes:
     """`lean` leaves out the signatures that only add speed or explanations."""
-    model = ModelBuilder()
-    described = run.family.write(model, run, precision, lean)
+    model, vocabulary = ModelBuilder(flat is not None), None
+    if flat:
+        vocabulary = flat.write(model, run, precision)
+        described: dict[str, Any] = {"lengths": [flat.length], "layout": flat.layout}
+    else:
+        described = run.family.write(model, run, precision, lean)
     shared: dict[str, Any] = {
         "task": run.recipe.task,
         "labels": list(run.labels),
@@ -30,8 +35,11 @@ def export(run: Run, precision: Precision, lean: bool = False) -> bytes:
         "label_map": run.label_map,
         "recipe": run.recipe.as_dict(),
     }
-    _add_info(model, ModelInfo(**shared | described))
-    return sealed(model.serialize())
+    info = ModelInfo(**shared | described)
+    if not flat:
+        _add_info(model, info)
+    metadata = describe(model, info, vocabulary)
+    return metadata.attach_to(model.serialize(metadata.pack()))
 
 
 def _add_info(model: ModelBuilder, info: ModelInfo) -> None:

@@ -1,4 +1,4 @@
-"""A Keras GRU as builtin ops: a WHILE loop that stops at the true length, or unrolled if short."""
+"""A Keras GRU as builtin ops: a WHILE loop that stops at the true length, or written out."""
 
 import math
 from collections.abc import Callable
@@ -55,7 +55,8 @@ def run_gru(
     `project` does that. It runs inside the loop, so it never sees much padding.
     """
     start = ops.zeros(inputs, layout.rows, gru.size)
-    if layout.length * gru.recurrent.values.nbytes <= _MOST_UNROLLED_BYTES and layout.rows == 1:
+    is_short = layout.length * gru.recurrent.values.nbytes <= _MOST_UNROLLED_BYTES
+    if inputs.graph.model.flat or (is_short and layout.rows == 1):
         return to_float(_stored(gru, _steps(gru, project(inputs), start)))
     per_turn = _steps_per_turn(gru, layout.length)
     step_size = layout.rows * gru.size

@@ -45,6 +45,13 @@ class SentenceGraph(ABC):
         """How far the global gate opens, at each code point of one text."""
         raise NotImplementedError
 
+    def outputs(self, codepoints: Tensor) -> dict[str, Tensor]:
+        """Of a signature, from int32[length] or int32[rows, length]."""
+        *batch, length = codepoints.shape
+        by_position = ops.transpose(codepoints, 1, 0) if batch else codepoints
+        logits = self.logits(by_position, Layout(length, *batch))
+        return {"probabilities": self.run.head.write(ops.reshape(logits, *batch, -1))}
+
     def add_signatures(self, model: ModelBuilder, lean: bool) -> dict[str, Any]:
         lengths, batches = (_LEAN_LENGTHS, {}) if lean else (self.lengths, self.batches)
         for length in reversed(lengths):
@@ -78,5 +85,5 @@ class SentenceGraph(ABC):
         graph = model.signature(name)
         batch = [layout.rows] if layout.rows > 1 else []
         codepoints = graph.input("codepoints", [*batch, layout.length], np.int32)
-        logits = self.logits(ops.transpose(codepoints, 1, 0) if batch else codepoints, layout)
-        graph.output("probabilities", self.run.head.write(ops.reshape(logits, *batch, -1)))
+        for output, tensor in self.outputs(codepoints).items():
+            graph.output(output, tensor)

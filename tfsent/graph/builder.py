@@ -15,6 +15,7 @@ _VERSIONS = {
     ("GATHER", "int8"): 2,
     ("GATHER", "int16"): 4,
     ("DEQUANTIZE", "int8"): 2,
+    ("DEQUANTIZE", "int16"): 3,
     ("DEQUANTIZE", "float16"): 3,
 }
 
@@ -26,7 +27,7 @@ class Tensor:
     shape: tuple[int, ...]
     dtype: np.dtype
     scale: float | np.ndarray | None = None
-    """What one step of an int8 tensor stands for: one value, or one per row."""
+    """What one step of a quantized tensor stands for: one value, or one per row."""
 
     def __add__(self, other: "Operand") -> "Tensor":
         return self.graph.binary("ADD", self, other)
@@ -145,7 +146,9 @@ class Graph:
 class ModelBuilder:
     """A model file in the making. Equal constants are stored once, whichever graph uses them."""
 
-    def __init__(self) -> None:
+    def __init__(self, flat: bool = False) -> None:
+        self.flat = flat
+        """Whether it may hold only one graph, so that every loop must be written out."""
         self.contents: dict[bytes, bytes] = {}
         self._graphs: list[Graph] = []
 
@@ -154,11 +157,17 @@ class ModelBuilder:
 
     def signature(self, name: str) -> Graph:
         """A new graph that callers can run by name. The first one is subgraph 0."""
+        assert not (self.flat and self._graphs), "A flat file has one graph."
         self._graphs.append(Graph(self, len(self._graphs), name))
         return self._graphs[-1]
 
-    def serialize(self) -> bytes:
-        return pack_model([graph.record for graph in self._graphs])
+    @property
+    def first(self) -> GraphRecord:
+        """Subgraph 0, which is all that TFLite Metadata describes."""
+        return self._graphs[0].record
+
+    def serialize(self, metadata: bytes = b"") -> bytes:
+        return pack_model([graph.record for graph in self._graphs], metadata)
 
 
 def _record(

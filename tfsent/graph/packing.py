@@ -48,8 +48,15 @@ class GraphRecord:
         return live[::-1]
 
 
-def pack_model(graphs: Sequence[GraphRecord]) -> bytes:
-    return _Packer().model(graphs)
+def pack_model(graphs: Sequence[GraphRecord], metadata: bytes = b"") -> bytes:
+    return _Packer().model(graphs, metadata)
+
+
+def vector_of_tables(builder: flatbuffers.Builder, offsets: Sequence[int]) -> int:
+    builder.StartVector(4, len(offsets), 4)
+    for offset in reversed(offsets):
+        builder.PrependUOffsetTRelative(offset)
+    return builder.EndVector()
 
 
 class _Packer:
@@ -59,7 +66,7 @@ class _Packer:
         self._buffers: dict[bytes, int] = {b"": 0}
         self._opcodes: dict[tuple[str, int], int] = {}
 
-    def model(self, graphs: Sequence[GraphRecord]) -> bytes:
+    def model(self, graphs: Sequence[GraphRecord], metadata: bytes) -> bytes:
         subgraphs = self._tables(map(self._graph, graphs))
         signatures = [(index, graph) for index, graph in enumerate(graphs) if graph.signature]
         root = self._table(
@@ -69,6 +76,7 @@ class _Packer:
             Subgraphs=subgraphs,
             SignatureDefs=self._tables(self._signature(*each) for each in signatures),
             OperatorCodes=self._tables(self._opcode(*each) for each in self._opcodes),
+            Metadata=self._tables([self._metadata(metadata)]) if metadata else 0,
             Buffers=self._tables(map(self._buffer, self._buffers)),
         )
         self._builder.Finish(root, file_identifier=b"TFL3")
@@ -93,7 +101,7 @@ class _Packer:
         return self._table(
             "Tensor",
             Shape=self._numbers(tensor.shape),
-            Buffer=self._buffers.setdefault(tensor.content, len(self._buffers)),
+            Buffer=self._buffer_index(tensor.content),
             Name=self._string(tensor.name),
             Quantization=quantization or 0,
             Type=getattr(schema.TensorType, tensor.dtype.upper()),
@@ -134,6 +142,13 @@ class _Packer:
             Outputs=self._tables(map(entry, graph.outputs)),
         )
 
+    def _metadata(self, content: bytes) -> int:
+        name = self._string("TFLITE_METADATA")
+        return self._table("Metadata", Name=name, Buffer=self._buffer_index(content))
+
+    def _buffer_index(self, content: bytes) -> int:
+        return self._buffers.setdefault(content, len(self._buffers))
+
     def _buffer(self, content: bytes) -> int:
         if not content:
             return self._table("Buffer")
@@ -152,11 +167,7 @@ class _Packer:
         return self._once((kind, *fields.items()), write)
 
     def _tables(self, offsets: Iterable[int]) -> int:
-        listed = list(offsets)
-        self._builder.StartVector(4, len(listed), 4)
-        for offset in reversed(listed):
-            self._builder.PrependUOffsetTRelative(offset)
-        return self._builder.EndVector()
+        return vector_of_tables(self._builder, list(offsets))
 
     def _numbers(self, values: Sequence[float], dtype: str = "<i4") -> int:
         array = np.array(values, dtype)

@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from io import BytesIO
 from typing import Any
+from zipfile import ZipFile, is_zipfile
 
 import flatbuffers
 import numpy as np
@@ -15,7 +17,7 @@ _OP_NAMES = {code: name for name, code in vars(schema.BuiltinOperator).items() i
 _WEIGHT_TYPES = {
     schema.TensorType.INT8: "int8",
     schema.TensorType.FLOAT16: "float16",
-    schema.TensorType.INT16: "float16",  # An embedding, gathered as bits.
+    schema.TensorType.INT16: "float16",  # An embedding, in the 16 bits that old runtimes gather.
     schema.TensorType.FLOAT32: "float32",
 }
 
@@ -68,14 +70,21 @@ def stages(content: bytes, signature: str) -> Iterator[tuple[str, bytes]]:
             ends[name.removeprefix(STAGE_PREFIX)] = count
     ends["rest of the network" if len(ends) > 1 else "network"] = len(operators)
 
-    entry.outputs = []
+    entry.outputs, archive = [], _archive(content)
     for name, count in ends.items():
         graph.operators = operators[:count]
         made = {index for op in graph.operators for index in op.outputs}
         graph.outputs = sorted(made - {index for op in graph.operators for index in op.inputs})
         builder = flatbuffers.Builder(len(content))
         builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
-        yield name, bytes(builder.Output())
+        yield name, bytes(builder.Output()) + archive
+
+
+def _archive(content: bytes) -> bytes:
+    """The files after the flatbuffer, without which a file of one graph does not open."""
+    if not is_zipfile(BytesIO(content)):
+        return b""
+    return content[ZipFile(BytesIO(content)).infolist()[0].header_offset :]
 
 
 def _body(model: Any, loop: Any) -> Any:
