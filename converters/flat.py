@@ -87,13 +87,3 @@ class Flat:
             name, result = SPANS_OUTPUT, ops.concat([ends, result], axis=1)
         graph.output(name, ops.reshape(result, 1, *result.shape))
         return vocabulary.to_bytes() if vocabulary else None
-
-
-def comparable(texts: Sequence[str], info: ModelInfo) -> tuple[Sequence[str], str]:
-    """For the parity check: the texts as an app passes them, and the precision to hold it to.
-
-    MediaPipe's tokenizer changes a few texts, so that file is never held to float32's exactness.
-    """
-    if not (flat := Flat.of(info)):
-        return texts, info.precision
-    return [text[: flat.length] for text in texts], "int8" if flat.mediapipe else info.precision
