@@ -12,7 +12,8 @@ from tfsent.reporting.descriptions import Description, data_facts, size_text
 from tfsent.reporting.labelled import bundled_polarity, paths_in
 from tfsent.runs.folder import MANIFEST
 from tfsent.runs.run import Run
-from tfsent.runtime.classifier import DAMAGE, Classifier, load
+from tfsent.runtime.classifier import Classifier, load
+from tfsent.runtime.model_file import DAMAGE
 
 
 def inspect(source: Data | None = None, *, read: ReadOptions | None = None) -> Description:

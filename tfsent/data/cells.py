@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from tfsent.runtime.contract import NOT_MENTIONED
+
 type Row = list[Any]
-NEGATIVE, NEUTRAL, POSITIVE = SENTIMENTS = ("negative", "neutral", "positive")
-NOT_MENTIONED = "not mentioned"
 
 
 def _words(**spellings: str) -> dict[str, str]:

@@ -8,11 +8,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 import numpy as np
 
 from tfsent.data.cells import (
-    NEGATIVE,
-    NEUTRAL,
-    NOT_MENTIONED,
-    POSITIVE,
-    SENTIMENTS,
     STAR_WORDS,
     are_star_words,
     as_number,
@@ -21,6 +16,7 @@ from tfsent.data.cells import (
     sentiment_of,
     spelling,
 )
+from tfsent.runtime.contract import NEGATIVE, NEUTRAL, NOT_MENTIONED, POSITIVE, SENTIMENTS
 
 type Polarity = Callable[[list[str]], np.ndarray]
 """P(positive | not neutral) of each text; NaN where the model cannot read it."""

@@ -55,7 +55,7 @@ def parity_of(
 ) -> Parity:
     """Of a run and a file of any task. `labelled` is the same texts, on the model's labels."""
     precision = model.info.precision
-    if model.info.task == "spans":
+    if model.info.finds_terms:
         found = run.find(texts), model.find(texts)
         return compare_terms(*found, precision, labelled, least_agreement)
     keras, tflite = (each.probabilities(texts, aspects) for each in (run, model))

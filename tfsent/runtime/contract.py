@@ -8,7 +8,8 @@ from tfsent.errors import TfsentError
 
 FORMAT = 3
 NEGATIVE, NEUTRAL, POSITIVE = SENTIMENTS = ("negative", "neutral", "positive")
-NO_VERDICT = (NEUTRAL, "not mentioned")
+NOT_MENTIONED = "not mentioned"
+NO_VERDICT = (NEUTRAL, NOT_MENTIONED)
 UNSURE = "unsure"
 """An answer, never a label."""
 WINDOW = 512
@@ -35,6 +36,15 @@ class ModelInfo:
     label_map: dict[str, str] = field(default_factory=dict)
     recipe: dict[str, Any] = field(default_factory=dict)
     format: int = FORMAT
+
+    @property
+    def finds_terms(self) -> bool:
+        return self.task == "spans"
+
+    @property
+    def takes_aspects(self) -> bool:
+        """Whether `predict` answers for an aspect rather than for the whole text."""
+        return bool(self.aspect_length) or self.task == "spans"
 
     def to_json(self) -> bytes:
         return json.dumps(asdict(self), ensure_ascii=False, separators=(",", ":")).encode()

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from html import escape
 from typing import Any
 
+from tfsent.runtime.contract import NOT_MENTIONED
 from tfsent.runtime.decoding import Decoder
 from tfsent.runtime.influence import Influence, summary
 
@@ -16,7 +17,7 @@ class Prediction:
     """One answer. `scores` maps each label to its probability."""
 
     # Bulk scoring makes millions of these, so the scores are only decoded when asked for.
-    __slots__ = ("_decoder", "_probabilities", "aspect", "explanation", "text")
+    __slots__ = ("_decoder", "_probabilities", "_unmentioned", "aspect", "explanation", "text")
 
     def __init__(
         self,
@@ -25,22 +26,27 @@ class Prediction:
         probabilities: list[float],
         aspect: str | None = None,
         explanation: list[Influence] | None = None,
+        unmentioned: bool = False,
     ) -> None:
         self.text = text
         self.aspect = aspect
         self.explanation = explanation
         self._decoder = decoder
         self._probabilities = probabilities
+        self._unmentioned = unmentioned
+
+    def _answer(self) -> Any:
+        return NOT_MENTIONED if self._unmentioned else self._decoder.answer(self._probabilities)
 
     @property
     def label(self) -> str:
-        """The label, or `unsure`. From a model of several labels a text, `labels` joined."""
-        return as_cell(self._decoder.answer(self._probabilities))
+        """The label, `unsure` or `not mentioned`. With several labels a text, `labels` joined."""
+        return as_cell(self._answer())
 
     @property
     def labels(self) -> list[str]:
         """The labels given, most probable first: none if the model is unsure."""
-        answer = self._decoder.answer(self._probabilities)
+        answer = self._answer()
         return answer if isinstance(answer, list) else [answer] * (answer in self._decoder.labels)
 
     @property
@@ -49,7 +55,7 @@ class Prediction:
 
     def as_dict(self) -> dict[str, Any]:
         aspect = {} if self.aspect is None else {"aspect": self.aspect}
-        answer = {self._decoder.key: self._decoder.answer(self._probabilities)}
+        answer = {self._decoder.key: self._answer()}
         fields = {"text": self.text, **aspect, **answer, "scores": self.scores}
         if self.explanation is not None:
             fields["explanation"] = list(map(asdict, self.explanation))

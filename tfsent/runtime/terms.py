@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from tfsent.runtime.decoding import Decoder
+from tfsent.runtime.mentions import mentions
 from tfsent.runtime.windows import spaced
 
 type Tags = tuple[np.ndarray, np.ndarray]
@@ -62,3 +64,16 @@ def find_in_windows(
                     terms.append(Term(text[start:end], start, end, label, scores))
         found.append(terms)
     return found
+
+
+def judge_mentions(text: str, aspect: str, tags: Tags, decoder: Decoder) -> np.ndarray:
+    """A named aspect's scores in one window. They are equal if it is not there."""
+    ends, probabilities = tags
+    tagged = ends[: len(text)].nonzero()[0].tolist()
+    rows = [
+        next((at for at in tagged if at < end and start < ends[at]), start)
+        for start, end in mentions(text, aspect)
+    ]
+    if not rows:
+        return np.full(len(decoder.labels), 1 / len(decoder.labels))
+    return decoder.combine(probabilities[rows]) if rows[1:] else probabilities[rows[0]]

@@ -6,6 +6,7 @@ import numpy as np
 
 from tfsent.runtime.contract import WINDOW
 from tfsent.runtime.decoding import Decoder
+from tfsent.runtime.mentions import mentions
 
 OVERLAP = 32
 type Scorer = Callable[[Sequence[str], Sequence[str] | None], np.ndarray]
@@ -17,13 +18,15 @@ def cut(text: str, aspect: str | None = None, width: int = WINDOW) -> list[str]:
 
 
 def cut_at(text: str, aspect: str | None, width: int) -> list[int]:
-    """Where evenly spread, overlapping windows start, or the one around an aspect in the text."""
+    """Where windows start: around every mention of the aspect, or else evenly spread."""
     spare = len(text) - width
-    if spare <= 0:
-        return [0]
-    if aspect and (found := text.find(aspect)) >= 0:
-        return [min(max(found + len(aspect) // 2 - width // 2, 0), spare)]
-    return spaced(len(text), width, OVERLAP)
+    starts: list[int] = []
+    for first, end in mentions(text, aspect) if aspect and spare > 0 else ():
+        start = min(max((first + end) // 2 - width // 2, 0), spare)
+        # A mention in the first three quarters of a window has its verdict there too.
+        if not starts or (start > starts[-1] and end > starts[-1] + 3 * width // 4):
+            starts.append(start)
+    return starts or spaced(len(text), width, OVERLAP)
 
 
 def spaced(length: int, width: int, overlap: int) -> list[int]:
