@@ -38,11 +38,13 @@ def _describe_model(model: Classifier) -> Description:
         made = f"{info.recipe['arch']}, {info.recipe['preset']}, format {info.format}"
     except DAMAGE as error:
         raise model.damaged() from error
+    layout = f"{info.layout}, {info.lengths[-1]} characters"
     size, compressed = len(model.content), len(zlib.compress(model.content, 9))
     facts = {
         "Model": made,
         "Labels, in order": ", ".join(info.labels),
         **({"Categories": ", ".join(info.categories)} if info.categories else {}),
+        **({"Layout": layout} if info.layout != "signatures" else {}),
         "Size": f"{size_text(size)}, {size_text(compressed)} compressed",
         "Weights": ", ".join(f"{count:,} {kind}" for kind, count in anatomy.weights.items()),
         "Sparsity": f"{anatomy.sparsity:.0%}",

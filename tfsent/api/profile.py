@@ -15,7 +15,8 @@ from tfsent.reporting.descriptions import html_table, size_text
 from tfsent.reporting.labelled import read_cases
 from tfsent.reporting.latency import Latency, as_cases, measure
 from tfsent.runtime.classifier import BUNDLED_MODEL, Classifier, load
-from tfsent.runtime.engine import Engine, pack_one
+from tfsent.runtime.engine import pack_one
+from tfsent.runtime.flat import ModelEngine
 
 SAMPLE = Path(BUNDLED_MODEL).with_name("sample.csv")
 _ENGLISH = "The food was great and the staff were kind, but we waited an hour for a table. "
@@ -110,7 +111,7 @@ def _parts(model: Classifier, length: int, cases: list[_Case]) -> dict[str, floa
         for text, aspect in cases
     ]
     totals = {
-        part: measure(Engine(content).runner(signature), packed, 0.2).p50
+        part: measure(ModelEngine(content).runner(signature), packed, 0.2).p50
         for part, content in stages(model.content, signature)
     }
     totals["Python"] = measure(model.answer, cases, 0.2).p50

@@ -55,6 +55,10 @@ def parity_of(
 ) -> Parity:
     """Of a run and a file of any task. `labelled` is the same texts, on the model's labels."""
     precision = model.info.precision
+    if model.info.layout != "signatures":  # An app passes a file of one graph only what fits.
+        texts = [text[: model.info.lengths[-1]] for text in texts]
+    if model.info.layout == "mediapipe":  # Its tokenizer changes a few texts, so none is exact.
+        precision = "int8"
     if model.info.finds_terms:
         found = run.find(texts), model.find(texts)
         return compare_terms(*found, precision, labelled, least_agreement)

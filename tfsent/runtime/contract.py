@@ -35,6 +35,8 @@ class ModelInfo:
     """The probability that a window needs to overrule a majority of neutral ones."""
     label_map: dict[str, str] = field(default_factory=dict)
     recipe: dict[str, Any] = field(default_factory=dict)
+    layout: str = "signatures"
+    """`flat` or `mediapipe` for a file of one graph."""
     format: int = FORMAT
 
     @property

@@ -14,6 +14,7 @@ from tfsent.runtime.checksum import check_seal
 from tfsent.runtime.contract import ModelInfo
 from tfsent.runtime.decoding import decoder_for
 from tfsent.runtime.engine import Engine, pack, pack_one
+from tfsent.runtime.flat import ModelEngine
 from tfsent.runtime.sharing import share_out
 from tfsent.runtime.terms import Tags, judge_mentions
 
@@ -37,7 +38,7 @@ class ModelFile:
         self._name = name
         check_seal(content, name)
         try:
-            engine = Engine(content)
+            engine: Engine = ModelEngine(content)
             stored = engine.runner("info")(np.zeros(1, np.int32))[0]
             info = self.info = ModelInfo.from_json(stored.tobytes(), name)
             self.labels = tuple(info.labels)
@@ -76,7 +77,7 @@ class ModelFile:
         try:
             return self._idle.pop()
         except IndexError:
-            return Engine(self.content)
+            return ModelEngine(self.content)
 
     def _run(self, signature: str, *inputs: np.ndarray) -> list[np.ndarray]:
         engine = self._take_engine()

@@ -26,7 +26,7 @@ def cut_at(text: str, aspect: str | None, width: int) -> list[int]:
         # A mention in the first three quarters of a window has its verdict there too.
         if not starts or (start > starts[-1] and end > starts[-1] + 3 * width // 4):
             starts.append(start)
-    return starts or spaced(len(text), width, OVERLAP)
+    return starts or spaced(len(text), width, min(OVERLAP, width // 2))
 
 
 def spaced(length: int, width: int, overlap: int) -> list[int]:
