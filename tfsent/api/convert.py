@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from tfsent.converters.flat import Flat
 from tfsent.errors import TfsentError
 from tfsent.extras import require_training
 from tfsent.families.registry import load_run
@@ -13,7 +14,7 @@ from tfsent.files import PathLike, atomic_write, refuse_to_overwrite
 from tfsent.graph.weights import Precision
 from tfsent.reporting.descriptions import html_table, parity_facts, size_text
 from tfsent.reporting.latency import Latency, as_cases, measure
-from tfsent.reporting.parity import Parity, compare
+from tfsent.reporting.parity import Parity, parity_of
 from tfsent.runs.run import Run
 from tfsent.runtime.classifier import Classifier
 
@@ -30,6 +31,8 @@ class Conversion:
     latency: Latency
     budget: dict[str, Any] | None = None
     """What meeting `max_size` cost."""
+    length: str | None = None
+    """How much text a file of one graph reads."""
 
     def as_dict(self) -> dict[str, Any]:
         return {**asdict(self), "parity": self.parity.as_dict()}
@@ -41,6 +44,7 @@ class Conversion:
             "Size": f"{size_text(self.size)}, {size_text(self.compressed_size)} compressed",
             "Sparsity": f"{self.sparsity:.0%} (zeros shrink the compressed size only)",
             **parity_facts(self.parity),
+            **({"Length": self.length} if self.length else {}),
             "Latency": str(self.latency),
         }
         return facts | ({"Size budget": self.budget["summary"]} if self.budget else {})
@@ -57,6 +61,8 @@ def convert(
     float16: bool = False,
     max_size: int | str | None = None,
     language: str | None = None,
+    length: int | None = None,
+    mediapipe: bool = False,
 ) -> Conversion:
     """Write `run`, or the bundled run, as one `.tflite`."""
     require_training("Converting")
@@ -66,13 +72,15 @@ def convert(
     source = run if isinstance(run, Run) else load_run(run)
     refuse_to_overwrite(output, [source.path, *source.source_paths] if source.path else [])
 
-    source, content, budget = written(source, precision, max_size, language)
+    flat = Flat.asked(source, length, mediapipe)
+    source, content, budget = written(source, precision, max_size, language, flat)
     model = Classifier(content)
     parity = parity_on_dev(source, model)
     if not parity.passed:
         raise TfsentError(
             f"The {precision} model does not answer as Keras does: {'; '.join(parity.failures)}."
             f" Nothing was written. Train without --no-qat, or choose a wider precision."
+            + (flat.advice if flat else "")
         )
     with atomic_write(output) as scratch:
         scratch.write_bytes(content)
@@ -85,13 +93,18 @@ def convert(
         len(zlib.compress(content, 9)),
         source.sparsity,
         parity,
-        measure(model.predict, as_cases(source.dev.texts, source.dev.aspects)),
+        measure(model.answer, as_cases(source.dev.texts, source.dev.aspects)),
         budget,
+        flat.summary(source.dev.texts) if flat else None,
     )
 
 
 def written(
-    run: Run, precision: Precision, max_size: int | str | None, language: str | None
+    run: Run,
+    precision: Precision,
+    max_size: int | str | None,
+    language: str | None,
+    flat: Flat | None = None,
 ) -> tuple[Run, bytes, dict[str, Any] | None]:
     """The run as the file holds it, that file, and what `max_size` cost."""
     from tfsent.compression.budget import fit_budget, parse_size
@@ -102,7 +115,7 @@ def written(
         raise TfsentError("This run holds no dev text to check against. Train it again.")
     return fit_budget(
         run if language is None else with_language(run, language),
-        lambda each, lean: export(each, precision, lean),
+        lambda each, lean: export(each, precision, lean, flat),
         sys.maxsize if max_size is None else parse_size(max_size),
         advice="" if precision == "int8" else ", or use --int8",
     )
@@ -111,6 +124,5 @@ def written(
 def parity_on_dev(run: Run, model: Classifier) -> Parity:
     """Accuracy is left out where the run went on to learn from its dev text."""
     assert run.dev
-    keras, tflite = (each.probabilities(run.dev.texts, run.dev.aspects) for each in (run, model))
-    truth = None if run.metrics.get("learnt_dev") else run.dev.members
-    return compare(keras, tflite, model.info.precision, truth, run.decoder)
+    labelled = None if run.metrics.get("learnt_dev") else run.dev
+    return parity_of(run, model, run.dev.texts, run.dev.aspects, labelled)

@@ -31,6 +31,7 @@ def train(
     dev: Data | None = None,
     read: ReadOptions | None = None,
     multi_label: bool | None = None,
+    spans: bool | None = None,
     arch: str | None = None,
     preset: str = "small",
     base: Run | PathLike | None = None,
@@ -79,6 +80,8 @@ def train(
     read = read or ReadOptions()
     if multi_label is not None:
         read = replace(read, multi_label=multi_label)
+    if spans is not None:
+        read = replace(read, spans=spans)
     examples, held_out = _read(data, dev, read, options)
     sources = tuple(str(Path(path).resolve()) for path in paths_in(data))
     return _train(examples, held_out, options, folder, sources)
@@ -127,16 +130,19 @@ def _read(
     base = options.base
     if base and base.task.multi_label and read.multi_label is None:
         read = replace(read, multi_label=True)
+    if base and read.spans is None:
+        read = replace(read, spans=base.task.finds_terms)
     known = base.label_map if base else None
     examples = read_dataset(data, read, known=known, polarity=bundled_polarity)
     if base:
         examples = align(examples, tuple(dict.fromkeys([*base.labels, *examples.labels])))
     held_out = None
     if dev is not None:
+        read = replace(read, spans=examples.spans is not None)
         held_out = align(read_dataset(dev, read, known=examples.label_map), examples.labels)
     for name, fact in data_facts(describe(examples, held_out)).items():
         say(f"{name}: {fact}")
-    if not base and np.count_nonzero(examples.targets.any(axis=0)) < 2:
+    if not base and examples.spans is None and np.count_nonzero(examples.targets.any(axis=0)) < 2:
         raise TfsentError(
             f"Every example is {examples.labels[examples.classes[0]]!r}. Add examples of another"
             " class, or name the column of classes with --label-column."

@@ -3,6 +3,7 @@
 from typing import cast
 
 from tfsent.api.convert import parity_on_dev, written
+from tfsent.converters.flat import Flat
 from tfsent.data import Data, ReadOptions, align
 from tfsent.errors import TfsentError
 from tfsent.extras import require_training
@@ -10,7 +11,7 @@ from tfsent.families.registry import load_run
 from tfsent.files import PathLike
 from tfsent.graph.weights import Precision
 from tfsent.reporting.labelled import read_cases
-from tfsent.reporting.parity import Parity, compare
+from tfsent.reporting.parity import Parity, parity_of
 from tfsent.runs.run import Run
 from tfsent.runtime.classifier import Classifier, load
 
@@ -38,12 +39,11 @@ def verify(
             "This file was shrunk by an earlier tfsent, which trained it further, so the run does"
             " not hold its weights. It still answers. For one that can be verified, convert again."
         )
-    source = written(source, cast(Precision, info.precision), budget, language)[0]
+    source = written(source, cast(Precision, info.precision), budget, language, Flat.of(info))[0]
     if data is None:
         return parity_on_dev(source, file)
     texts, aspects, labelled = read_cases(data, read, file)
     truth = None
     if labelled is not None and set(labelled.labels) <= set(source.labels):
-        truth = align(labelled, source.labels).members
-    keras, tflite = (each.probabilities(texts, aspects) for each in (source, file))
-    return compare(keras, tflite, info.precision, truth, source.decoder)
+        truth = align(labelled, source.labels)
+    return parity_of(source, file, texts, aspects, truth)

@@ -18,11 +18,24 @@ def convert(
     language: Annotated[
         str | None, typer.Option(help="zh or en: leave the other language out.")
     ] = None,
+    length: Annotated[
+        int | None, typer.Option(help="One graph that reads this many characters, as for Flutter.")
+    ] = None,
+    mediapipe: Annotated[
+        bool, typer.Option("--mediapipe", help="A file for MediaPipe's Text Classifier.")
+    ] = False,
     output: Annotated[Path, typer.Option("--output", "-o")] = Path("model.tflite"),
     as_json: Json = False,
 ) -> None:
     """Write a run as one .tflite, if that file answers as Keras does."""
     result = tfsent.convert(
-        run, output, int8=int8, float16=float16, max_size=max_size, language=language
+        run,
+        output,
+        int8=int8,
+        float16=float16,
+        max_size=max_size,
+        language=language,
+        length=length,
+        mediapipe=mediapipe,
     )
     show(result.as_dict(), result.facts(), as_json)

@@ -1,6 +1,7 @@
 """Weight matrices in the file: how they are stored, multiplied and looked up."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -10,7 +11,7 @@ from tfsent.graph import ops
 from tfsent.graph.builder import Graph, Tensor, options
 
 Precision = Literal["float32", "float16", "int8"]
-INT8_STEPS = 127
+INT8_STEPS, _INT16_STEPS = 127, 32_767
 _RELU = schema.ActivationFunctionType.RELU
 _ASYMMETRIC_HYBRID_VERSION, _HYBRID_CONVOLUTION_VERSION = 9, 2
 
@@ -31,6 +32,14 @@ class Matrix:
         scale = float(np.abs(values).max() or 1) / INT8_STEPS
         return cls(name, np.rint(values / scale).astype(np.int8), scale)
 
+    @cached_property
+    def gatherable(self) -> "Matrix":
+        """Runtimes before 2.20 cannot gather float16, so those rows take the same room as int16."""
+        if self.values.dtype != np.float16:
+            return self
+        scale = float(np.abs(self.values).max() or 1) / _INT16_STEPS
+        return Matrix(self.name, np.rint(self.values.astype("f") / scale).astype(np.int16), scale)
+
     def tensor(self, graph: Graph) -> Tensor:
         return graph.named(graph.constant(self.values, scale=self.scale), self.name)
 
@@ -50,11 +59,7 @@ def to_float(x: Tensor) -> Tensor:
 
 
 def embed(table: Matrix, ids: Tensor) -> Tensor:
-    if table.values.dtype != np.float16:
-        return to_float(ops.gather(table.tensor(ids.graph), ids))
-    # Runtimes before 2.20 cannot gather float16, but they can move the same bits as int16.
-    bits = ops.gather(Matrix(table.name, table.values.view(np.int16)).tensor(ids.graph), ids)
-    return to_float(ids.graph.op("BITCAST", [bits], bits.shape, np.float16))
+    return to_float(ops.gather(table.gatherable.tensor(ids.graph), ids))
 
 
 def dense(x: Tensor, matrix: Matrix, bias: np.ndarray | None = None, relu: bool = False) -> Tensor:

@@ -5,7 +5,7 @@ from typing import Any
 
 from tfsent.data import Dataset
 from tfsent.families.affinity import FEW_ROWS, is_sentiment
-from tfsent.graph.builder import ModelBuilder
+from tfsent.graph.builder import ModelBuilder, Tensor
 from tfsent.graph.weights import Precision
 from tfsent.runs.family import Encoder, Family
 from tfsent.runs.recipe import Recipe
@@ -53,6 +53,11 @@ class Linear(Family):
         from tfsent.converters.linear import LinearGraph
 
         return LinearGraph(run, precision).add_signatures(model, lean)
+
+    def write_flat(self, codepoints: Tensor, run: Run, precision: Precision) -> dict[str, Tensor]:
+        from tfsent.converters.linear import LinearGraph
+
+        return LinearGraph(run, precision).outputs(codepoints)
 
     def narrowed(self, run: Run, share: float) -> Run:
         """It has no width, and shrinks by its rows alone."""

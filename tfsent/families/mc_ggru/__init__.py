@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from tfsent.data import Dataset
-from tfsent.graph.builder import ModelBuilder
+from tfsent.graph.builder import ModelBuilder, Tensor
 from tfsent.graph.weights import Precision
 from tfsent.runs.family import Encoder, Family
 from tfsent.runs.recipe import Recipe
@@ -62,6 +62,11 @@ class McGgru(Family):
         from tfsent.converters.mc_ggru import McGgruGraph
 
         return McGgruGraph(run, precision).add_signatures(model, lean)
+
+    def write_flat(self, codepoints: Tensor, run: Run, precision: Precision) -> dict[str, Tensor]:
+        from tfsent.converters.mc_ggru import McGgruGraph
+
+        return McGgruGraph(run, precision).outputs(codepoints)
 
     def narrowed(self, run: Run, share: float) -> Run:
         from .narrowing import narrowed
