@@ -6,9 +6,11 @@ import pytest
 
 from tfsent.data import Dataset
 from tfsent.reporting.report import LONGEST_SHOWN, MOST_MISTAKES, write_report
+from tfsent.reporting.report_spans import write_span_report
 from tfsent.runtime.decoding import decoder_for
 from tfsent.runtime.influence import Influence
 from tfsent.tasks.metrics import score
+from tfsent.tasks.span_metrics import score_spans
 
 
 @pytest.fixture
@@ -65,3 +67,34 @@ def test_long_lists_and_texts_are_cut_and_say_so(report):
 
 def test_a_perfect_score_says_so(report):
     assert "no mistakes" in report(["差"], [0.1])
+
+
+@pytest.mark.parametrize(("classes", "matrix", "pairs"), [(3, 1, 0), (12, 1, 1), (40, 0, 1)])
+def test_many_classes_get_their_most_confused_pairs(tmp_path, classes, matrix, pairs):
+    labels = tuple(f"class {number}" for number in range(classes))
+    data = Dataset(["a"] * 4, labels, np.eye(classes)[[2, 2, 2, 2]])
+    probabilities = np.eye(classes)[[0, 1, 1, 2]]
+    scored = score(data, labels, probabilities), data, decoder_for(labels), probabilities
+    write_report(tmp_path / "report.html", {}, *scored, lambda *_: [])
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert page.count("Confusion matrix") == matrix
+    assert page.count("<tbody><tr><td>class 2</td><td>class 1</td><td>2</td><td>50%") == pairs
+
+
+def test_a_span_report_sorts_mistakes_into_kinds(tmp_path, finder):
+    texts = ["😀[tea]+", "[tea]-", "[hot tea]+", "[<u>]+ tea", "[a]+ tea"]
+    spans = [((text.index("tea"), text.index("tea") + 3, 2),) for text in texts]
+    data, found = Dataset.of_spans(texts, finder.labels, spans), finder.find(texts)
+    evaluation = score_spans(data, finder.labels, found)
+    write_span_report(tmp_path / "report.html", {"Model": "m.tflite"}, evaluation, data, found)
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    kinds = re.findall(r"<td>(wrong \w+|not marked|missed)</td><td>(\d)", page)
+    assert kinds == [
+        ("wrong label", "1"),
+        ("wrong edges", "1"),
+        ("not marked", "2"),
+        ("missed", "2"),
+    ]
+    assert "<dt>F1</dt><dd>20.0%</dd>" in page and "4 of 4 texts" in page
+    assert '[<mark class="red differs">hot tea <small>positive</small></mark>]' in page
+    assert "&lt;u&gt;" in page and "<u>" not in page and "😀" not in page
