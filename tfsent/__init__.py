@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from tfsent.api.evaluate import evaluate
     from tfsent.api.inspect import inspect
     from tfsent.api.profile import profile
+    from tfsent.api.summarize import summarize
     from tfsent.api.train import train
     from tfsent.api.verify import verify
     from tfsent.data import ReadOptions
@@ -29,6 +30,7 @@ __all__ = [
     "load",
     "load_run",
     "profile",
+    "summarize",
     "train",
     "verify",
 ]
@@ -40,7 +42,7 @@ _HOMES = {
     "load_run": "families.registry",
     **{
         verb: f"api.{verb}"
-        for verb in ("convert", "evaluate", "inspect", "profile", "train", "verify")
+        for verb in ("convert", "evaluate", "inspect", "profile", "summarize", "train", "verify")
     },
 }
 
