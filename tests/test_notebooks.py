@@ -35,14 +35,16 @@ def test_a_notebook_runs_and_shows_tables_and_a_chart(path, tmp_path):
 
     notebook = nbformat.read(path, 4)
     for cell in notebook.cells:
-        cell.source = re.sub("^EPOCHS = None", "EPOCHS = 1", cell.source)
+        cell.source = re.sub("(?m)^EPOCHS = None", "EPOCHS = 1", cell.source)
+    install = notebook.cells[INSTALL]
     if MAY_INSTALL and path == NOTEBOOKS[0]:
         _copy_sources(tmp_path)
         notebook.cells.insert(0, nbformat.v4.new_code_cell("import chardet, keras"))
     else:
-        install = notebook.cells[INSTALL]
         install.source = re.sub("(?m)^%pip .*", "", install.source)
     (tmp_path / "notebooks").mkdir()
+    if path == NOTEBOOKS[0]:
+        _upload_a_csv(install, tmp_path / "notebooks")
     before = list(map(version, HELD))
     NotebookClient(notebook, timeout=600).execute(cwd=tmp_path / "notebooks")
 
@@ -56,6 +58,26 @@ def test_a_notebook_runs_and_shows_tables_and_a_chart(path, tmp_path):
     assert charts and tables and len(charts) + len(tables) == len(results)
     assert "Warning" not in "".join(output.get("text", "") for output in outputs)
     assert list((tmp_path / "notebooks").glob("*.tflite"))
+    if path == NOTEBOOKS[0]:
+        assert (tmp_path / "notebooks" / "downloaded").read_bytes()[4:8] == b"TFL3"
+        assert "账单" in charts[0]["image/svg+xml"]
+
+
+def _upload_a_csv(install, folder):
+    """Stands in for Colab's two dialogs. The file is as Excel saves one, with labels of its own."""
+    topics = {"账单": ["发票开错了", "多扣了一次钱"], "物流": ["快递还没到", "包裹送错了地方"]}
+    rows = [
+        f"{day}号{text},{topic}"
+        for day in range(1, 16)
+        for topic, texts in topics.items()
+        for text in texts
+    ]
+    (folder / "我的.csv").write_text("\r\n".join(["内容,类别", *rows]), "gbk")
+    install.source += """
+import shutil, types
+sys.modules["google.colab"] = sys.modules["google.colab.files"] = types.SimpleNamespace(
+    upload=lambda: {"我的.csv": b""}, download=lambda name: shutil.copy(name, "downloaded")
+)"""
 
 
 def _copy_sources(target):
