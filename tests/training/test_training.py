@@ -203,8 +203,8 @@ def test_a_run_with_a_pickle_or_a_newer_format_is_refused(trained, tmp_path):
     with pytest.raises(TfsentError, match="damaged"):
         tfsent.load_run(folder)
     manifest = folder / "run.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 3}))
-    with pytest.raises(TfsentError, match="format 3"):
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 9}))
+    with pytest.raises(TfsentError, match="format 9"):
         tfsent.load_run(folder)
 
 

@@ -1,4 +1,4 @@
-"""What the sentence families share of training: its length, and its stages in order."""
+"""What families share of training: its length, and its stages in order."""
 
 from pathlib import Path
 

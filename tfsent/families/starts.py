@@ -8,7 +8,8 @@ import numpy as np
 from tfsent.console import say
 from tfsent.data import Dataset
 from tfsent.families.general import general_start
-from tfsent.families.vectors import fill_from_vectors, starting_embeddings
+from tfsent.families.vectors import EMBEDDING_SCALE, fill_from_vectors, starting_embeddings
+from tfsent.layers.tags import ROLES
 from tfsent.layers.weights import EMBEDDINGS, GRAMS, LINEAR, LINEAR_BIAS, Weights
 from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
@@ -24,6 +25,8 @@ LARGEST_FILE = 2_000_000
 _BESIDE_TABLES = 235_000
 _GRAM_GRAPH_BYTES = 40_000
 _FEWEST_BUCKETS, _MOST_BUCKETS = 4000, 130_000
+_NOISE = 0.3
+"""Of the usual scale: what a unit with no vector starts with."""
 _KEY_BYTES = 6
 _VARIANT_BYTES = 2
 """What a unit adds on average for the forms that fold to it."""
@@ -79,9 +82,23 @@ def fresh_embeddings(lexicon: Lexicon, recipe: Recipe, vectors: str | None) -> W
     return {EMBEDDINGS: table}
 
 
+def general_embeddings(lexicon: Lexicon, recipe: Recipe, general: bool) -> Weights:
+    """Faint noise for a unit and zeros for a pair, or with `general` its general vector."""
+    table = starting_embeddings(lexicon, recipe.embedding, recipe.seed) * _NOISE
+    table[lexicon.first_word :] = 0
+    if general:
+        vectors = general_start().table(lexicon)[:, : recipe.embedding]
+        known = vectors.any(axis=1)
+        table[known] = vectors[known] * (EMBEDDING_SCALE / vectors[known].std())
+    return {EMBEDDINGS: table}
+
+
 def with_labels(run: Run, labels: tuple[str, ...]) -> Run:
     """The run with a classifier for `labels`: as it was for those it knew, and zero for others."""
     known = np.array([[old == new for new in labels] for old in run.labels], np.float32)
+    if run.task.finds_terms:
+        known = np.pad(known, (ROLES, 0))
+        known[:ROLES, :ROLES] = np.eye(ROLES)
     names = run.weights.keys() & {
         "classifier/kernel",
         "classifier/bias",

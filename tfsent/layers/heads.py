@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from tfsent.graph import ops
 from tfsent.graph.builder import Tensor
-from tfsent.layers.backend import tf
+from tfsent.layers.backend import keras, tf
+from tfsent.layers.tags import ROLES
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,15 @@ def _log(probabilities: Any) -> Any:
     return tf.math.log(tf.maximum(probabilities, 1e-6))
 
 
+def tag_logits(states: Any, labels: int) -> Any:
+    """[texts, tokens, ROLES + labels], from any encoder's states."""
+    return keras.layers.Dense(ROLES + labels, name="classifier")(states)
+
+
+def _by_part(function: Callable[[Any], Any], logits: Any) -> Any:
+    return tf.concat([function(logits[..., :ROLES]), function(logits[..., ROLES:])], axis=-1)
+
+
 HEADS = {
     "softmax": Head(
         tf.nn.softmax,
@@ -39,5 +50,14 @@ HEADS = {
         lambda *both: tf.reduce_sum(tf.nn.sigmoid_cross_entropy_with_logits(*both), axis=1),
         ops.sigmoid,
         silence=-16.0,
+    ),
+    "tags": Head(
+        partial(_by_part, tf.nn.softmax),
+        _log,
+        lambda targets, logits: (
+            -tf.reduce_sum(targets * _by_part(tf.nn.log_softmax, logits), axis=[1, 2])
+        ),
+        ops.softmax,
+        silence=0.0,
     ),
 }

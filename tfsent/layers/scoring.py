@@ -23,14 +23,19 @@ def scorer(model: Any, head: Head) -> Callable[[Inputs], np.ndarray]:
 def outputs_of(
     model: Any, then: Callable[[Any], Any] = tf.identity
 ) -> Callable[[Inputs], np.ndarray]:
+    """A row for each text; or, from a model of tokens, a padded [tokens, outputs] for each."""
+
     @tf.function(input_signature=[input_specs(model)], autograph=False)
     def answer(batch: dict[str, Any]) -> Any:
         return then(model(batch, training=False))
 
     def score(inputs: Inputs) -> np.ndarray:
-        scores = np.empty((len(inputs), model.output.shape[-1]), np.float32)
+        shape = model.output.shape
+        scores = np.empty((len(inputs), shape[-1]), np.float32)
+        scores = scores if len(shape) == 2 else np.empty(len(inputs), object)
         for rows in inputs.batches(_BATCH) if len(inputs) else ():
-            scores[rows] = answer(inputs.padded(rows))
+            for row, each in zip(rows, answer(inputs.padded(rows)).numpy(), strict=True):
+                scores[row] = each
         return scores
 
     return score

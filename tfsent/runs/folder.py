@@ -30,6 +30,7 @@ from tfsent.runs.run import Run
 from tfsent.runtime.contract import FORMAT, check_format
 
 BUNDLED_RUN = Path(__file__).parents[1] / "bundled" / "run"
+BUNDLED_ASPECTS_RUN = BUNDLED_RUN.with_name("aspects_run")
 MANIFEST, PREVIOUS = "run.json", "previous"
 _LOCK = ".training"
 _SUFFIXES = {"weights": ".npz", "tokenizer": ".json", "dev": ".json"}
@@ -191,6 +192,8 @@ def _dev_fields(dev: Dataset | None) -> dict[str, Any] | None:
     if dev is None:
         return None
     fields: dict[str, Any] = {"texts": dev.texts, "aspects": dev.aspects}
+    if dev.spans is not None:
+        return fields | {"spans": dev.spans}
     if dev.multi_label:
         return fields | {"members": [np.flatnonzero(row).tolist() for row in dev.members]}
     return fields | {"classes": dev.classes.tolist()}
@@ -199,6 +202,8 @@ def _dev_fields(dev: Dataset | None) -> dict[str, Any] | None:
 def _dev_dataset(fields: dict[str, Any] | None, labels: tuple[str, ...]) -> Dataset | None:
     if fields is None:
         return None
+    if "spans" in fields:
+        return Dataset.of_spans(fields["texts"], labels, fields["spans"])
     several = "members" in fields
     targets = np.zeros((len(fields["texts"]), len(labels)), np.float32)
     for row, columns in enumerate(fields["members" if several else "classes"]):

@@ -10,12 +10,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tfsent.data import Dataset
+from tfsent.errors import TfsentError
 from tfsent.layers.inputs import Inputs
+from tfsent.layers.tags import PLACES, read_tags
 from tfsent.layers.weights import EMBEDDINGS, LINEAR, Weights, is_matrix, write_weights
 from tfsent.runs.family import Encoder, Family
 from tfsent.runs.recipe import Recipe
 from tfsent.runtime.classifier import checked_rows
 from tfsent.runtime.decoding import Decoder, decoder_for
+from tfsent.runtime.terms import Tags, Term, find_in_windows
 from tfsent.runtime.windows import score_in_windows
 from tfsent.tasks import TASKS, Task
 from tfsent.text.lexicon import PADDING, UNKNOWN, Lexicon
@@ -98,9 +101,33 @@ class Run:
         self, texts: Sequence[str], aspects: Sequence[str] | None = None
     ) -> np.ndarray:
         """What Keras answers, read in the same windows as a model file reads them."""
+        if self.task.finds_terms:
+            raise TfsentError("This run finds terms. Call find in place of probabilities.")
         texts, aspects = checked_rows(self.task.per_aspect, texts, aspects)
         score, width = partial(self.family.score, self), self.family.window(self)
         return score_in_windows(score, self.decoder, texts, aspects, width)
+
+    def find(self, texts: Sequence[str]) -> list[list[Term]]:
+        """The terms that Keras finds, in the same windows as a model file reads."""
+        if not self.task.finds_terms:
+            raise TfsentError("This run finds no terms. Train one with --spans.")
+        texts, _ = checked_rows(False, texts, None)
+        return find_in_windows(self.tag, self.labels, texts, self.family.window(self))
+
+    def tag(self, texts: Sequence[str]) -> list[Tags]:
+        """A span file's outputs, for texts that each fit one window."""
+        encoded = self.encoder.encode(texts)
+        places = [encoded.pop(name) for name in PLACES]
+        rows = zip(self.scorer(Inputs(encoded)), *places, texts, strict=True)
+        return [
+            read_tags(x[: len(ends)], starts, ends, len(text)) for x, starts, ends, text in rows
+        ]
+
+    def scored_by(self, scorer: Callable[[Inputs], np.ndarray]) -> "Run":
+        """A copy that answers with a model in training, whatever its own weights are."""
+        copy = replace(self)
+        vars(copy)["scorer"] = scorer
+        return copy
 
     @cached_property
     def scorer(self) -> Callable[[Inputs], np.ndarray]:
@@ -130,5 +157,5 @@ class Run:
             f"<tr><td>{escape(stage)}</td><td>{accuracy:.1%}</td></tr>"
             for stage, accuracy in self.metrics.get("stages", {}).items()
         )
-        head = f"<tr><th>{escape(self.recipe.arch)}</th><th>dev accuracy</th></tr>"
+        head = f"<tr><th>{escape(self.recipe.arch)}</th><th>dev {self.task.figure}</th></tr>"
         return f"<table>{head}{rows}</table>"

@@ -1,6 +1,7 @@
 """Makes a probability of 0.9 come true nine times in ten."""
 
 from dataclasses import asdict, replace
+from typing import Any
 
 import numpy as np
 
@@ -14,13 +15,16 @@ _WEAKEST = 3
 
 def calibrated(run: Run, dev: Dataset) -> Run:
     """With a temperature, if `dev` can tell one, and then `summarized`."""
-    probabilities = run.probabilities(dev.texts, dev.aspects)
-    if not dev.multi_label and len(dev) * (1 - run.metrics["dev_accuracy"]) >= _LEAST_MISTAKES:
+    probabilities = run.task.answers(run, dev)
+    if (
+        run.task.head == "softmax"
+        and len(dev) * (1 - run.metrics["dev_accuracy"]) >= _LEAST_MISTAKES
+    ):
         run = with_temperature(run, best_temperature(probabilities, dev.targets))
     return summarized(run, dev, probabilities)
 
 
-def summarized(run: Run, dev: Dataset, probabilities: np.ndarray) -> Run:
+def summarized(run: Run, dev: Dataset, probabilities: Any) -> Run:
     """With thresholds, if its task has any, and how it does by class on rows that it never met."""
     run = replace(run, thresholds=run.task.thresholds(run.labels, (dev, probabilities)))
     result = run.task.evaluate(dev, run.decoder, probabilities)

@@ -16,8 +16,9 @@ class Stages:
     def __init__(self, train: Dataset, dev: Dataset) -> None:
         self.dev, self.task = dev, task_for(train)
         self.accuracies: dict[str, float] = {}
-        priors = np.tile(train.targets.mean(axis=0), (len(dev), 1))
-        self.record("majority class", self.task.merit(dev, priors)[0])
+        if not self.task.finds_terms:
+            priors = np.tile(train.targets.mean(axis=0), (len(dev), 1))
+            self.record("majority class", self.task.merit(dev, priors)[0])
 
     def record(self, name: str, accuracy: float) -> float:
         say(f"Dev {self.task.figure}, {name}: {accuracy:.1%}")
@@ -29,8 +30,7 @@ class Stages:
         return list(self.accuracies.values())[-1]
 
     def measure(self, name: str, run: Run) -> float:
-        probabilities = run.probabilities(self.dev.texts, self.dev.aspects)
-        return self.record(name, self.task.merit(self.dev, probabilities)[0])
+        return self.record(name, self.task.merit(self.dev, self.task.answers(run, self.dev))[0])
 
     def attached_to(self, run: Run, kept: str | None = None) -> Run:
         """`kept` names the stage that `run` is from, if that is not the last."""

@@ -9,8 +9,6 @@ from tfsent.layers.scoring import input_specs
 from tfsent.layers.weights import is_matrix
 from tfsent.runs.run import Run
 
-_WARM_UP = 0.05
-
 
 @dataclass(frozen=True)
 class Phase:
@@ -25,6 +23,8 @@ class Phase:
     """Whether the best dev epoch is kept, rather than the last."""
     start_competes: bool = False
     """Whether the weights that it starts with may be the ones kept."""
+    warm_up: float = 0.05
+    """As a share of the steps."""
 
 
 @dataclass(frozen=True)
@@ -82,14 +82,15 @@ def make_step(
     specs = [
         tf.TensorSpec([], tf.int64),
         input_specs(learner.model),
-        tf.TensorSpec([None, None]),
+        tf.TensorSpec([None] * len(learner.model.output.shape)),
         tf.TensorSpec([None]),
     ]
 
     @tf.function(input_signature=specs, autograph=False)
     def step(index: Any, *batch: Any) -> None:
         done = (tf.cast(index, tf.float32) + 0.5) / phase.steps
-        rate.assign(phase.learning_rate * tf.minimum(done / _WARM_UP, (1 - done) / (1 - _WARM_UP)))
+        rising, falling = done / phase.warm_up, (1 - done) / (1 - phase.warm_up)
+        rate.assign(phase.learning_rate * tf.minimum(rising, falling))
         learner.before_step(index)
         strategy.run(learn, batch)
         for name, matrix in matrices.items() if recipe.weight_decay else ():

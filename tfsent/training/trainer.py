@@ -12,12 +12,10 @@ import numpy as np
 from tfsent.console import progress, say
 from tfsent.data import Dataset
 from tfsent.errors import TfsentError
-from tfsent.layers.inputs import Inputs
 from tfsent.layers.scoring import scorer
 from tfsent.layers.weights import read_weights, variables
 from tfsent.runs.run import Run
-from tfsent.runtime.windows import score_in_windows
-from tfsent.training.batches import Examples
+from tfsent.training.batches import Examples, TagExamples
 from tfsent.training.checkpoint import Checkpoint
 from tfsent.training.cluster import is_chief
 from tfsent.training.step import Learner, Phase, make_step
@@ -40,7 +38,9 @@ class Trainer:
 
     @cached_property
     def examples(self) -> Examples:
-        return Examples.of(self.train, self._start.encoder)
+        start = self._start
+        kind = TagExamples if start.task.finds_terms else Examples
+        return kind.of(self.train, start.encoder, start.family.window(start))
 
     @property
     def epoch(self) -> int:
@@ -99,23 +99,20 @@ class Trainer:
                 advance()
 
     def _merit(self, run: Run, score: Any) -> tuple[float, ...]:
-        dev = self.dev
-        probabilities = score_in_windows(
-            lambda *rows: score(Inputs(run.encoder.encode(*rows))),
-            run.decoder,
-            dev.texts,
-            dev.aspects,
-        )
-        if not np.isfinite(probabilities).all():
-            raise TfsentError("Training diverged. Lower --learning-rate.")
-        return run.task.merit(dev, probabilities)
+        def checked(inputs: Any) -> np.ndarray:
+            scores = score(inputs)
+            if not all(np.isfinite(row).all() for row in scores):
+                raise TfsentError("Training diverged. Lower --learning-rate.")
+            return scores
+
+        return run.task.merit(self.dev, run.task.answers(run.scored_by(checked), self.dev))
 
     @cached_property
     def _data_digest(self) -> bytes:
         digest = hashlib.sha256(self._start.encoder.to_bytes())
         for part in (self.train, self.dev):
             digest.update("\0".join(part.texts + (part.aspects or [])).encode(errors="replace"))
-            digest.update(part.targets.tobytes())
+            digest.update(part.targets.tobytes() + repr(part.spans or "").encode())
         digest.update(self.examples.weights.tobytes())
         return digest.digest()
 
