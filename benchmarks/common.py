@@ -1,7 +1,9 @@
 """What the benchmarks share: timing beside a peer, counting work, and Markdown tables."""
 
 import io
+import os
 import subprocess
+import sys
 import tarfile
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -50,6 +52,17 @@ def seconds(work: Callable[[], Any]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
+
+
+def command_cost(checkout: Path, *arguments: object) -> list[str]:
+    """Seconds and peak megabytes of one `tfsent` command."""
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "tfsent", *map(str, arguments)]
+    process = subprocess.Popen(command, cwd=checkout, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"Failed: {command}")
+    return [f"{time.perf_counter() - start:.1f}", f"{usage.ru_maxrss / 1e3:,.0f}"]
 
 
 def median_call_us(call: Callable[[str], Any], texts: Sequence[str]) -> float:

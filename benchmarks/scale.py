@@ -2,28 +2,14 @@
 
 import argparse
 import csv
-import os
 import shutil
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.common import earlier_checkout, print_table
+from benchmarks.common import command_cost, earlier_checkout, print_table
 from tfsent.data import read_dataset
-
-
-def _cost(checkout: Path, *arguments: object) -> list[str]:
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "tfsent", *map(str, arguments)]
-    process = subprocess.Popen(command, cwd=checkout, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"Failed: {command}")
-    return [f"{time.perf_counter() - start:.1f}", f"{usage.ru_maxrss / 1e3:,.0f}"]
 
 
 def _rows(data: Path, work: Path) -> Iterator[list[str]]:
@@ -32,8 +18,8 @@ def _rows(data: Path, work: Path) -> Iterator[list[str]]:
     def costs(*arguments: object) -> list[str]:
         shutil.rmtree(work / "run", ignore_errors=True)
         # The earlier code first, since it refuses a run of today's format.
-        earlier = _cost(checkouts[1], *arguments)
-        return [*_cost(checkouts[0], *arguments), *earlier]
+        earlier = command_cost(checkouts[1], *arguments)
+        return [*command_cost(checkouts[0], *arguments), *earlier]
 
     def repeated(corpus: str, count: int) -> Path:
         dataset = read_dataset(data / "sentence" / corpus / "train.csv")

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.common import print_table, split_of
-from benchmarks.scale import _cost
+from benchmarks.common import command_cost, print_table, split_of
 from tfsent.data import read_texts
 
 CORPORA = ("sentence/tsbh", "sentence/waimai", "english/restaurants", "english/apps")
@@ -25,8 +24,10 @@ def _rows(data: Path, work: Path, counts: list[int]) -> Iterator[list[str]]:
                 writer.writerow(["date", "text"])
                 for row, text in enumerate(islice(cycle(texts), count)):
                     writer.writerow([f"2024-{row % 12 + 1:02}-{row % 28 + 1:02}", text])
-            ours = _cost(checkout, "summarize", path, "--by", "date", "--report", work / "r.html")
-            peer = _cost(checkout, "predict", "--input", path, "-o", work / "answers.csv")
+            ours = command_cost(
+                checkout, "summarize", path, "--by", "date", "--report", work / "r.html"
+            )
+            peer = command_cost(checkout, "predict", "--input", path, "-o", work / "answers.csv")
             yield [corpus, length, f"{count:,}", *ours, f"{float(ours[0]) / float(peer[0]):.1f}"]
 
 
