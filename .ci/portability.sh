@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the model files on old runtimes and on ARM64. Arguments go to pytest.
-# The runtimes run bare, under Debian's Python 3.11, the last that tflite-runtime has wheels for.
+# The runtimes run bare, under Debian's Python 3.11, but for 2.12, whose last wheel is for 3.9.
 set -euo pipefail
 source "$(dirname "$0")/tools.sh"
 cd "$REPOSITORY"
@@ -8,6 +8,12 @@ cd "$REPOSITORY"
 # runtime ARCHITECTURE WHEEL
 runtime() {
   unpack_wheels --python-version 3.11 --python-platform "$1-manylinux_2_36" "$2" numpy==1.26.4
+}
+
+# own_environment PYTHON_VERSION WHEEL
+own_environment() {
+  new_environment "$1" "$PWD/python"
+  unpack_wheels --python-version "$1" "$2" numpy==1.26.4
 }
 
 arm64_root() {
@@ -24,6 +30,7 @@ cached arm64 arm64_root python3.11-minimal libpython3.11-{minimal,stdlib} \
 cached arm64-litert-1.4 runtime aarch64 ai-edge-litert==1.4.0
 cached arm64-tflite-2.14 runtime aarch64 tflite-runtime==2.14.0
 cached litert-1.4 runtime x86_64 ai-edge-litert==1.4.0
-cached tflite-2.14 runtime x86_64 tflite-runtime==2.14.0
+cached litert-1.2 runtime x86_64 ai-edge-litert==1.2.0
+cached tflite-2.12 own_environment 3.9 tflite-runtime==2.12.0
 
 "$PYTHON" -m pytest -q tests/portability/test_runtimes.py "$@"

@@ -12,7 +12,7 @@ from tfsent.graph.weights import Precision
 from tfsent.runs.run import Run
 from tfsent.runtime.contract import ModelInfo
 
-MIN_RUNTIME = "2.14"
+MIN_RUNTIME = "2.12"
 """Found by loading files of every architecture and precision in it."""
 
 

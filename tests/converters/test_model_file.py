@@ -10,6 +10,8 @@ import pytest
 from ai_edge_litert import schema_py_generated as schema
 from ai_edge_litert.interpreter import Interpreter
 
+from tfsent.runtime.contract import FORMAT
+
 BUNDLED = Path(__file__).parents[2] / "tfsent" / "bundled" / "model.tflite"
 TEXTS = ["房间很干净，但是隔音太差", "👍🏽", "", "ＧＯＯＤ 𠮷", "服务很好。" * 40]
 
@@ -27,7 +29,7 @@ def test_litert_alone_gets_what_the_command_prints_from_every_signature(path):
     interpreter = Interpreter(str(path))
     stored = interpreter.get_signature_runner("info")(unused=np.zeros(1, np.int32))["json"]
     info = json.loads(stored.tobytes())
-    assert (info["format"], info["task"], info["lengths"][-1]) == (2, "sentence", 512)
+    assert (info["format"], info["task"], info["lengths"][-1]) == (FORMAT, "sentence", 512)
     command = [sys.executable, "-m", "tfsent", "predict", "--json", "-m", path, *TEXTS]
     printed = subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
     for text, line in zip(TEXTS, printed, strict=True):

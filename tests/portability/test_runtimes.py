@@ -14,12 +14,15 @@ from shared_cases import sample
 
 import tfsent
 from benchmarks.java import JAVA
+from tfsent.converters.export import export
+from tfsent.converters.flat import Flat
+from tfsent.runtime.engine import pack
 
 REPLAY = Path(__file__).with_name("replay.py")
 INT8 = ["bundled", "aspect-int8", "albert-int8"]
 FLOAT = [f"{run}-float{bits}" for run in ("sentence", "aspect", "albert") for bits in (16, 32)]
 # The folders that .ci/portability.sh fills, by the TensorFlow Lite release that they hold.
-RELEASES = {"2.14": "tflite-2.14", "2.20": "litert-1.4"}
+RELEASES = {"2.12": "tflite-2.12", "2.20": "litert-1.4"}
 
 
 def calls_for(path):
@@ -42,7 +45,8 @@ def replay(path, calls, folder=None):
     environment = os.environ | {"MALLOC_PERTURB_": "85"}
     if folder:
         # -S leaves out the system's packages, so the runtime has only NumPy beside it.
-        python = ["/usr/bin/python3.11", "-S"]
+        own = folder / "python" / "bin" / "python"
+        python = [own if own.exists() else "/usr/bin/python3.11", "-S"]
         environment["PYTHONPATH"] = str(folder)
         package = "tflite_runtime" if "tflite" in folder.name else package
         assert (folder / package).is_dir()
@@ -93,9 +97,28 @@ def test_a_file_runs_on_arm64(check, name):
     check(name, "arm64-litert-1.4")
 
 
-def test_a_float_file_runs_on_the_oldest_arm64_runtime(check):
+@pytest.mark.parametrize("name", ["sentence-float16", "sentence-float32"])
+def test_a_float_file_runs_on_an_old_arm64_runtime(check, name):
     """That wheel crashes in its own int8 kernel: see docs/platforms.md."""
-    check("sentence-float32", "arm64-tflite-2.14")
+    check(name, "arm64-tflite-2.14")
+
+
+@pytest.mark.parametrize("name", [name for name in FLOAT if "16" in name])
+def test_a_float16_file_runs_on_the_series_that_misreads_a_float32_bias(check, name):
+    check(name, "litert-1.2")
+
+
+@pytest.mark.parametrize(
+    ("runtime", "precision"),
+    [("tflite-2.12", "int8"), ("tflite-2.12", "float16"), ("litert-1.2", "float16")],
+)
+def test_a_fixed_length_file_runs_with_no_signatures(runtime, precision, tools, bundled, tmp_path):
+    """As Flutter and React Native call it."""
+    path, texts = tmp_path / "flat.tflite", [row["text"][:64] for row in sample()[::50]]
+    path.write_bytes(export(tfsent.load_run(), precision, flat=Flat(64)))
+    calls = [(None, {"codepoints": pack([text], 64, 1).tolist()}) for text in texts]
+    scores = [answer["probabilities"][0] for answer in replay(path, calls, tools / runtime)]
+    np.testing.assert_allclose(scores, bundled.probabilities(texts), atol=0.05)
 
 
 @pytest.mark.parametrize("runtime", RELEASES.values())
@@ -105,7 +128,7 @@ def test_old_runtimes_take_the_java_librarys_views(name, runtime, tools, subject
     path, view = subject(name).path, tmp_path / "view.tflite"
     shortest = f"text_{subject(name).reference.info.lengths[0]}"
     # Only there does a view round differently from its signature.
-    tolerance = 0.01 if (name, runtime) == ("bundled", "tflite-2.14") else 0
+    tolerance = 0.01 if (name, runtime) == ("bundled", "tflite-2.12") else 0
     for signature, inputs in calls_for(path):
         if signature in ("info", shortest):
             subprocess.run([JAVA, "org.tfsent.ViewWriter", path, signature, view], check=True)
