@@ -17,12 +17,14 @@ if TYPE_CHECKING:
     from tfsent.families.registry import load_run
     from tfsent.runtime.classifier import Classifier, load
     from tfsent.runtime.prediction import Prediction
+    from tfsent.runtime.terms import Term
 
 __version__ = "0.1.0"
 __all__ = [
     "Classifier",
     "Prediction",
     "ReadOptions",
+    "Term",
     "TfsentError",
     "convert",
     "evaluate",
@@ -38,6 +40,7 @@ _HOMES = {
     "Classifier": "runtime.classifier",
     "Prediction": "runtime.prediction",
     "ReadOptions": "data",
+    "Term": "runtime.terms",
     "load": "runtime.classifier",
     "load_run": "families.registry",
     **{

@@ -42,6 +42,7 @@ def _describe_model(model: Classifier) -> Description:
     size, compressed = len(model.content), len(zlib.compress(model.content, 9))
     facts = {
         "Model": made,
+        "Task": info.task,
         "Labels, in order": ", ".join(info.labels),
         **({"Categories": ", ".join(info.categories)} if info.categories else {}),
         **({"Layout": layout} if info.layout != "signatures" else {}),
@@ -69,6 +70,7 @@ def _dev_facts(metrics: dict[str, Any]) -> dict[str, str]:
 def _describe_run(run: Run) -> Description:
     facts = {
         "Run": f"{run.recipe.arch}, {run.recipe.preset}",
+        "Task": run.recipe.task,
         "Labels, in order": ", ".join(run.labels),
         "Parameters": f"{run.parameters:,}",
         "Sparsity": f"{run.sparsity:.0%}",

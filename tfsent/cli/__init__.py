@@ -8,13 +8,24 @@ from typing import Annotated
 import typer
 
 import tfsent
-from tfsent.cli import convert, evaluate, inspect, predict, profile, summarize, train, verify
+from tfsent.cli import (
+    aspects,
+    convert,
+    evaluate,
+    inspect,
+    predict,
+    profile,
+    summarize,
+    train,
+    verify,
+)
 from tfsent.console import say
 from tfsent.errors import TfsentError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for verb in (
     predict.predict,
+    aspects.aspects,
     summarize.summarize,
     train.train,
     convert.convert,

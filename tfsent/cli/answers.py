@@ -1,33 +1,24 @@
-"""Scores rows a chunk at a time, so that any number of them fit in memory."""
+"""The answers to rows, scored a chunk at a time."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from copy import replace
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
-from itertools import batched, repeat
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from tfsent.cli.output import print_lines
+from tfsent.cli.source import Source
 from tfsent.console import printable, say
-from tfsent.data import ReadOptions, open_rows, open_writer
+from tfsent.data import open_writer
 from tfsent.data.cells import Row
+from tfsent.data.rows import text_at_place
 from tfsent.data.writers import Column, decimals, json_objects
-from tfsent.runtime.classifier import Classifier, check_aspects
+from tfsent.runtime.classifier import Classifier, check_aspects, unmentioned
+from tfsent.runtime.contract import NOT_MENTIONED
 from tfsent.runtime.influence import Influence, summary
 from tfsent.runtime.prediction import as_cell
-
-_CHUNK_ROWS, _CHUNK_CHARACTERS, _ROWS_A_STEP = 8192, 2_000_000, 32
-
-
-@dataclass(frozen=True)
-class Source:
-    columns: list[str]
-    text_index: int
-    aspect_index: int | None
-    rows: Iterable[Row]
 
 
 @dataclass(frozen=True)
@@ -36,21 +27,6 @@ class _Chunk:
     answers: list[Any]
     scores: np.ndarray
     explanations: list[list[Influence]] | None
-
-
-@contextmanager
-def open_source(
-    texts: list[str] | None, path: Path | None, read: ReadOptions, model: Classifier
-) -> Iterator[Source]:
-    if path is None:
-        yield Source(["text"], 0, None, [[text] for text in texts or ()])
-        return
-    if not model.info.aspect_length and not read.aspect_column:
-        read = replace(read, ignore_aspects=True)
-    with open_rows(path, read) as rows:
-        yield Source(rows.columns, rows.text_index, rows.aspect_index, rows)
-        for note in rows.notes.values():
-            say(note)
 
 
 class Answers:
@@ -64,10 +40,10 @@ class Answers:
         threshold: float | None,
         explain: bool,
     ) -> None:
-        if not aspects and source.aspect_index is None and model.info.aspect_length:
+        if not aspects and source.aspect_index is None and model.info.takes_aspects:
             aspects = model.default_aspects()
         if aspects:
-            check_aspects(bool(model.info.aspect_length), len(aspects), aspects)
+            check_aspects(model.info.takes_aspects, len(aspects), aspects)
             rows = ([*row, aspect] for row in source.rows for aspect in aspects)
             source = Source(
                 [*source.columns, "aspect"], source.text_index, len(source.columns), rows
@@ -111,19 +87,9 @@ class Answers:
         say(f"Wrote {count:,} rows to {path}.")
 
     def _json_names(self) -> list[str]:
-        """`text`, `aspect`, `label` and `scores` keep their meaning, so other columns give way."""
-        source = self._source
-        ours = {source.text_index: "text", source.aspect_index: "aspect"}
-        ours.pop(None, None)
-        added = [self._decoder.key, "scores", *["explanation"] * self._explain]
-        names = [*added, *ours.values()]
-        renamed = []
-        for index, name in enumerate(source.columns):
-            while index not in ours and name in names:
-                name = f"input_{name}"
-            names.append(name)
-            renamed.append(ours.get(index, name))
-        return [*renamed, *added]
+        return self._source.json_names(
+            [self._decoder.key, "scores", *["explanation"] * self._explain]
+        )
 
     def _json_columns(self, chunk: _Chunk) -> list[Column]:
         scores = dict(zip(self._model.labels, chunk.scores.T, strict=True))
@@ -136,27 +102,21 @@ class Answers:
         return list(map(as_cell, chunk.answers)) if self._decoder.several else chunk.answers
 
     def _chunks(self) -> Iterator[_Chunk]:
-        rows: list[Row] = []
-        characters, text_index = 0, self._source.text_index
-        for step in batched(self._source.rows, _ROWS_A_STEP, strict=False):
-            rows += step
-            characters += sum([len(row[text_index]) for row in step])
-            if len(rows) >= _CHUNK_ROWS or characters > _CHUNK_CHARACTERS:
-                yield self._scored(rows)
-                rows, characters = [], 0
-        if rows:
-            yield self._scored(rows)
+        return map(self._scored, self._source.chunks())
 
     def _scored(self, rows: list[Row]) -> _Chunk:
         columns: list[Sequence[Any]] = list(zip(*rows, strict=True))
         text, aspect = self._source.text_index, self._source.aspect_index
-        model, aspects = self._model, None if aspect is None else columns[aspect]
-        scores = model.probabilities(columns[text], aspects)
+        model, texts, aspects = self._model, columns[text], None
+        if aspect is not None:
+            texts, aspects = [text_at_place(row, text, aspect) for row in rows], columns[aspect]
+        scores = model.probabilities(texts, aspects)
         self.unread += int(model.unread(scores).sum())
-        reasons = map(model.influences, columns[text], aspects or repeat(None))
-        return _Chunk(
-            columns, self._decoder.answers(scores), scores, list(reasons) if self._explain else None
-        )
+        answers = self._decoder.answers(scores)
+        for row in np.flatnonzero(unmentioned(model.info.categories, texts, aspects)):
+            answers[row] = NOT_MENTIONED
+        reasons = map(model.influences, texts, aspects or repeat(None))
+        return _Chunk(columns, answers, scores, list(reasons) if self._explain else None)
 
 
 def _summaries(chunk: _Chunk) -> list[list[str]]:

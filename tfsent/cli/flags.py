@@ -11,6 +11,13 @@ import typer
 Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 Data = Annotated[list[Path], typer.Argument(help="Labelled files or folders.", show_default=False)]
 Texts = Annotated[Path | None, typer.Option("--data", help="A file of texts, labelled or not.")]
+Typed = Annotated[list[str] | None, typer.Argument(metavar="[TEXT]...")]
+Input = Annotated[
+    Path | None, typer.Option("--input", "-i", help="A file of texts; - is standard input.")
+]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", help="A .csv, .tsv, .jsonl, .json or .xlsx.")
+]
 
 _READING: dict[str, tuple[Any, str]] = {
     "text_column": (str | None, "The column of texts, by name or number."),

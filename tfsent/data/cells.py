@@ -30,7 +30,7 @@ _MISSING = re.compile(r"nan|n/?a|null|<na>|-?inf|\\n|#(n/a|name\?|[a-z/0]+!)")
 _PADDING = " \t\r\n\0\x1a\xa0\u200b\u3000\ufeff\"'"
 STAR_WORDS = {"很差": "1", "较差": "2", "还行": "3", "推荐": "4", "力荐": "5"}
 """Douban's."""
-DISPUTED = "annotators disagree"
+DISPUTED, UNANNOTATED = "annotators disagree", "not annotated"
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 _SPACED = rf"(?<=[{_WIDE}]) +| +(?=[{_WIDE}])|(?<=(?<!\S)\S) (?=\S(?!\S))"
 _CODE = re.compile(r"https?://\S+|(?a:[\w.-]*[\d@_][\w.:@-]*)")

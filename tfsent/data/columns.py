@@ -127,7 +127,9 @@ class Columns:
         note = f"Took {' and '.join(parts)}."
         if self.options.announce:
             say(f"{source_name(source)}: {note}")
-        elif len(self.keys) > len(parts) or not names.KNOWN.issuperset(self.keys):
+        elif len(self.keys) > len(parts) + ("terms" in roles) or not names.KNOWN.issuperset(
+            self.keys
+        ):
             self.table.notes["columns"] = note
 
     def ambiguous(self, role: str, indices: Iterable[int]) -> TfsentError:

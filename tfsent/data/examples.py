@@ -15,9 +15,10 @@ from tfsent.data.formats.table import Table
 from tfsent.data.label_columns import Form, find_labels
 from tfsent.data.nested_terms import terms_column, unnested
 from tfsent.data.options import ReadOptions
-from tfsent.data.places import Mark, Place
-from tfsent.data.spans import Passages, locate
+from tfsent.data.places import Mark
+from tfsent.data.spans import keep_texts, locate, narrow
 from tfsent.errors import TfsentError
+from tfsent.runtime.mentions import Place
 
 MOST_ROWS = 20_000_000
 STRAY_ROWS = 1000
@@ -42,20 +43,21 @@ class Examples:
     class_name: str | None = None
     """The label of every row, if the name of the file or folder gave it."""
     places: list[tuple[int, Place]] | None = None
-    """For spans, each row's text among `passages`, and its place there."""
-    passages: list[str] = field(default_factory=list)
-    passage_weights: np.ndarray | None = None
+    """For spans, each row's text among `whole_texts`, and its place there."""
+    whole_texts: list[str] = field(default_factory=list)
+    text_weights: np.ndarray | None = None
 
     def label_counts(self) -> dict[str, int]:
         if self.matrix is None:
             return Counter(self.labels)
         return dict(zip(self.labels, (self.matrix > 0).sum(axis=0).tolist(), strict=True))
 
-    def drop(self, reason: str, unwanted: list[bool] | np.ndarray) -> None:
+    def drop(self, reason: str | None, unwanted: list[bool] | np.ndarray) -> None:
         keep = np.flatnonzero(~np.asarray(unwanted, dtype=bool))
         if len(keep) == len(self.texts):
             return
-        self.skipped[reason] += len(self.texts) - len(keep)
+        if reason:
+            self.skipped[reason] += len(self.texts) - len(keep)
         self.texts = [self.texts[row] for row in keep]
         if self.matrix is None:
             self.labels = [self.labels[row] for row in keep]
@@ -87,7 +89,10 @@ def examples_of(
             "no column holds labels. Name it with --label-column, or give a file per class."
         )
     aspect, weight = None if form is Form.PER_ASPECT else columns.aspect, columns.weight
-    columns.report(source, aspects=aspect, labels=labels)
+    if nested is None:
+        columns.report(source, aspects=aspect, labels=labels)
+    else:
+        columns.report(source, terms=nested)
     if spans and (aspect is None or form is not Form.ONE_COLUMN or table.aspect_kind == "category"):
         raise TfsentError(
             "it marks no terms, which spans need. Give texts with their terms and labels, or name"
@@ -115,11 +120,11 @@ def examples_of(
         if options.multi_label is None and aspect is None:
             multi_label.refuse_combinations(found.labels)
     elif form in (Form.PROBABILITIES, Form.PER_LABEL):
-        marks = cache(multi_label.mark)
+        flag = cache(multi_label.mark)
         found.labels = [spelling(_AFFIX.sub("", columns.names[i])) or str(i + 1) for i in labels]
         found.matrix = np.column_stack(
             [
-                [marks(as_text(c)) for c in data[i]] if options.multi_label else _numbers(data[i])
+                [flag(as_text(c)) for c in data[i]] if options.multi_label else _numbers(data[i])
                 for i in labels
             ]
         )
@@ -137,41 +142,17 @@ def examples_of(
         found.matrix = np.zeros((len(found.texts), 0))
         found.notes.append("No column holds labels; --label-column names one.")
     if aspect is not None:
-        _place(found, data[columns.text], marks, spans)
+        places = locate(found, data[columns.text], marks, search=spans)
+        if spans:
+            keep_texts(found, places, marks)
+        elif not options.ignore_aspects:
+            narrow(found, places)
     _drop_unusable(found, bool(options.multi_label))
     if not found.texts:
         raise TfsentError(
             f"every row was skipped: {dict(found.skipped)}. Check --text-column and --label-column."
         )
     return found
-
-
-def _place(found: Examples, texts: list[str], marks: list[Mark], spans: bool) -> None:
-    """`texts` are not yet stripped, since the marks count their spaces."""
-    assert found.aspects is not None
-    places, moved = locate(texts, found.aspects, marks, search=spans)
-    found.aspects = [
-        term or (text[slice(*place)] if place else "")
-        for text, term, place in zip(found.texts, found.aspects, places, strict=True)
-    ]
-    if not spans:
-        return
-    passages = Passages.of(texts, marks)
-    found.passages = passages.texts
-    found.places = [
-        (at, place or (0, 0)) for at, place in zip(passages.owners, places, strict=True)
-    ]
-    if found.weights is not None:
-        found.passage_weights = found.weights[passages.first_rows]
-        if not ((found.weights >= 0) & (found.weights < 1e30)).all():
-            raise TfsentError("a weight is not a number from 0 up. Mend it.")
-    if moved:
-        found.notes.append(f"{moved:,} term(s) were not at their offsets. Took the nearest match.")
-    found.drop("no text", [not text for text in found.texts])
-    rows = zip(found.aspects, found.labels, strict=True)
-    found.drop("no term", [not (term or label) for term, label in rows])
-    found.skipped.pop("no term", 0)  # Such a text is an example too.
-    found.drop("term not in its text", [not place[1] for _, place in found.places])
 
 
 def _gather(

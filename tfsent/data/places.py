@@ -1,13 +1,22 @@
 """Where in its text a file says that a term is."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from tfsent.data.cells import as_number
+from tfsent.data.cells import as_number, unspaced
+from tfsent.runtime.mentions import Place, mentions
 
-type Place = tuple[int, int]
-"""A start and an exclusive end, in code points."""
+_BREAKS = [
+    re.compile(pattern, re.I)
+    for pattern in (
+        r"[。！？；\n]|[.!?;]\s",
+        r"(?=\b(?:but|however|whereas|while|yet|although|though)\b|但|可是|不过|不過|然而)",
+        r"[，、]|[,:]\s| - |—",
+        r"(?=\b(?:and|than|or)\b|而|比)",
+    )
+]
+"""What may part two mentions, strongest first."""
 
 
 class Mark(NamedTuple):
@@ -33,6 +42,20 @@ class MarkedRow(list[Any]):
         self.mark = mark
 
 
+def spaced_row(text: str, start: int | None, term: str, label: Any) -> MarkedRow:
+    """Of a benchmark's text, in which spaces part the tokens and `term` is at `start`."""
+    plain, term = unspaced(text, term)
+    if start is not None and plain != text:
+        visible = [at for at, char in enumerate(plain) if not char.isspace()]
+        start = [*visible, None][len("".join(text[:start].split()))]
+    return MarkedRow([plain, term, label], Mark(start))
+
+
+def start_of(words: Sequence[str], index: int) -> int:
+    """In the words joined by spaces."""
+    return sum(map(len, words[:index])) + index
+
+
 def stated_place(text: str, term: str, mark: Mark) -> Place | None:
     """Where the mark points, if the term is there. Tools count code points, UTF-16 or bytes."""
     if mark.start is None:
@@ -55,13 +78,20 @@ def _readings(text: str, offset: int) -> Iterator[int]:
         yield len(text.encode(encoding, "replace")[: size * offset].decode(encoding, "ignore"))
 
 
-def occurrences(text: str, term: str) -> list[Place]:
-    """In any case and spacing. As whole words, if any are."""
-    pattern = r"\s*".join(map(re.escape, term.split()))
-    places = [found.span() for found in re.finditer(pattern, text, re.I)] if pattern else []
-    return [(a, b) for a, b in places if not (_splits(text, a) or _splits(text, b))] or places
+def passage(text: str, term: str, place: Place) -> Place:
+    """The part of the text that speaks of this mention of the term, and of no other."""
+    found = mentions(text, term)
+    before = [end for _, end in found if end <= place[0]]
+    after = [start for start, _ in found if start >= place[1]]
+    return (
+        _parting(text, before[-1], place[0]) if before else 0,
+        _parting(text, place[1], after[0]) if after else len(text),
+    )
 
 
-def _splits(text: str, at: int) -> bool:
-    pair = text[max(at - 1, 0) : at + 1]
-    return len(pair) == 2 and pair.isalnum() and max(pair) < "\u2e00"
+def _parting(text: str, start: int, end: int) -> int:
+    """The last of the strongest breaks between two mentions: a verdict mostly follows its term."""
+    for kind in _BREAKS:
+        if found := list(kind.finditer(text, start, end)):
+            return found[-1].end()
+    return end

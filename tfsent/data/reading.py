@@ -150,7 +150,4 @@ def _dataset(part: Examples, classes: dict[str, str], notes: list[str], several:
         skipped=dict(part.skipped),
         notes=(*part.notes, *notes),
     )
-    if part.places is None:
-        return rows_read
-    weights = None if part.passage_weights is None else part.passage_weights.astype(np.float32)
-    return grouped(rows_read, part.passages, part.places, weights)
+    return rows_read if part.places is None else grouped(rows_read, part)

@@ -9,7 +9,9 @@ from tfsent.data.cells import Row, as_text
 from tfsent.data.columns import Columns
 from tfsent.data.formats import open_table
 from tfsent.data.formats.streams import blamed_on
+from tfsent.data.nested_terms import terms_column, unnested
 from tfsent.data.options import DEFAULTS, ReadOptions
+from tfsent.data.places import MarkedRow, passage, stated_place
 from tfsent.files import PathLike
 
 
@@ -35,6 +37,8 @@ def open_rows(path: PathLike, options: ReadOptions = DEFAULTS) -> Iterator[Rows]
     with ExitStack() as stack:
         with blamed_on(path):
             table = open_table(path, options, stack, labelled=False)
+            if not options.ignore_aspects and (nested := terms_column(table, options)) is not None:
+                table, options = unnested(table, nested, options)
             columns = Columns(table, options)
         aspect = None if options.ignore_aspects else columns.aspect
         columns.report(path, aspects=aspect)
@@ -50,4 +54,13 @@ def _rows(path: Path, columns: Columns, aspect: int | None) -> Iterator[Row]:
             return
         for row in columns.rows():
             row[aspect] = as_text(row[aspect])
-            yield row
+            yield MarkedRow(row, columns.mark(row))
+
+
+def text_at_place(row: Row, text_index: int, aspect_index: int) -> str:
+    """The row's text without its aspect's other mentions. Spaces keep the rest in its place."""
+    text, term = row[text_index], row[aspect_index].strip()
+    if not (isinstance(row, MarkedRow) and (place := stated_place(text, term, row.mark))):
+        return text
+    start, end = passage(text, term, place)
+    return " " * start + text[start:end]

@@ -1,71 +1,92 @@
-"""From a row a term to a text with all its terms."""
+"""Rows that each name a term: put at their places, and joined into texts with all their terms."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tfsent.data.dataset import Dataset, Span
-from tfsent.data.places import Mark, Place, occurrences, stated_place
+from tfsent.data.places import Mark, passage, stated_place
+from tfsent.errors import TfsentError
+from tfsent.runtime.mentions import Place, mentions
 
-
-@dataclass(frozen=True)
-class Passages:
-    """Every text of a table, with or without terms."""
-
-    texts: list[str]
-    first_rows: list[int]
-    owners: list[int]
-    """For each row, its text among `texts`."""
-
-    @classmethod
-    def of(cls, texts: Sequence[str], marks: Sequence[Mark]) -> "Passages":
-        firsts: dict[tuple[str, int | None], int] = {}
-        keys = [(text.strip(), mark.record) for text, mark in zip(texts, marks, strict=True)]
-        for row, key in enumerate(keys):
-            if key[0]:
-                firsts.setdefault(key, row)
-        numbers = {key: number for number, key in enumerate(firsts)}
-        owners = [numbers.get(key, -1) for key in keys]
-        return cls([text for text, _ in firsts], list(firsts.values()), owners)
+if TYPE_CHECKING:
+    from tfsent.data.examples import Examples
 
 
 def locate(
-    texts: Sequence[str], terms: Sequence[str], marks: Sequence[Mark], search: bool
-) -> tuple[list[Place | None], int]:
-    """Each row's place in its stripped text, and how many were not where their marks say.
+    found: "Examples", texts: Sequence[str], marks: Sequence[Mark], search: bool
+) -> list[Place | None]:
+    """Each row's place in its text. `texts` are not stripped, since the marks count their spaces.
 
-    With `search`, such a term is at its nearest occurrence, and one with no mark at its next.
+    With `search`, a term that is not at its mark is at its nearest mention, and one that has no
+    mark at its next.
     """
+    assert found.aspects is not None
     places: list[Place | None] = []
     seen: Counter[tuple[str, str, int | None]] = Counter()
     moved = 0
-    for text, term, mark in zip(texts, terms, marks, strict=True):
+    for row, (text, term, mark) in enumerate(zip(texts, found.aspects, marks, strict=True)):
         place = stated_place(text, term, mark)
-        if place is None and search and (found := occurrences(text, term)):
-            if (start := mark.start) is None:
+        if place is None and search and term and (others := mentions(text, term)):
+            if mark.start is None:
                 key = text, term.lower(), mark.record
-                place = found[min(seen[key], len(found) - 1)]
+                place = others[min(seen[key], len(others) - 1)]
                 seen[key] += 1
             else:
-                place, moved = found[np.abs(np.array(found)[:, 0] - start).argmin()], moved + 1
+                place, moved = others[abs(np.array(others)[:, 0] - mark.start).argmin()], moved + 1
+        found.aspects[row] = text[slice(*place)] if place and not term else term
         margin = len(text) - len(text.lstrip())
         places.append(place and (place[0] - margin, place[1] - margin))
-    return places, moved
+    if moved:
+        found.notes.append(f"{moved:,} term(s) were not at their offsets. Took the nearest match.")
+    return places
 
 
-def grouped(
-    rows: Dataset, texts: list[str], places: Sequence[tuple[int, Place]], weights: np.ndarray | None
-) -> Dataset:
-    """`places` has each row's text among `texts`, and its place there."""
-    labelled: list[dict[Place, set[int]]] = [{} for _ in texts]
-    for (owner, place), label in zip(places, rows.classes.tolist() if places else [], strict=True):
+def narrow(found: "Examples", places: Sequence[Place | None]) -> None:
+    """A model that is given an aspect reads all its mentions, so the others are cut off."""
+    count = 0
+    for row, (term, place) in enumerate(zip(found.aspects or (), places, strict=True)):
+        text = found.texts[row]
+        found.texts[row] = text[slice(*passage(text, term, place))].strip() if place else text
+        count += found.texts[row] != text
+    if count:
+        found.notes.append(
+            f"{count:,} row(s) point to one of several mentions, and are read there."
+        )
+
+
+def keep_texts(found: "Examples", places: Sequence[Place | None], marks: Sequence[Mark]) -> None:
+    """Every text is an example, whatever becomes of the rows of its terms."""
+    numbers: dict[tuple[str, int | None], int] = {}
+    keys = zip(found.texts, (mark.record for mark in marks), strict=True)
+    owners = [numbers.setdefault(key, len(numbers)) if key[0] else -1 for key in keys]
+    found.places = [(owner, place or (0, 0)) for owner, place in zip(owners, places, strict=True)]
+    found.drop("no text", [not text for text in found.texts])
+    found.whole_texts = [text for text, _ in numbers]
+    if found.weights is not None:
+        if not ((found.weights >= 0) & (found.weights < 1e30)).all():
+            raise TfsentError("a weight is not a number from 0 up. Mend it.")
+        firsts = np.unique([owner for owner, _ in found.places], return_index=True)[1]
+        found.text_weights = found.weights[firsts].astype(np.float32)
+    rows = zip(found.aspects or (), found.labels, strict=True)
+    found.drop(None, [not (term or label) for term, label in rows])
+    found.drop("label without a term", [not term for term in found.aspects or ()])
+    found.drop("term not in its text", [not end for _, (_, end) in found.places])
+
+
+def grouped(rows: Dataset, found: "Examples") -> Dataset:
+    """`rows` are those of `found`, with their classes."""
+    labelled: list[dict[Place, set[int]]] = [{} for _ in found.whole_texts]
+    classes = rows.classes.tolist() if len(rows) else []
+    for (owner, place), label in zip(found.places or (), classes, strict=True):
         labelled[owner].setdefault(place, set()).add(label)
     skipped = Counter(rows.skipped)
     spans = [_apart(each, skipped) for each in labelled]
     return replace(
-        Dataset.of_spans(texts, rows.labels, spans, weights),
+        Dataset.of_spans(found.whole_texts, rows.labels, spans, found.text_weights),
         weight_column=rows.weight_column,
         label_map=rows.label_map,
         skipped=dict(skipped),
@@ -76,11 +97,11 @@ def grouped(
 def _apart(labelled: dict[Place, set[int]], skipped: Counter[str]) -> tuple[Span, ...]:
     """Of terms that overlap, the longest stays."""
     kept: list[Span] = []
-    for (start, end), labels in sorted(labelled.items(), key=lambda x: x[0][0] - x[0][1]):
-        if len(labels) > 1:
+    for (start, end), (label, *others) in sorted(labelled.items(), key=lambda x: x[0][0] - x[0][1]):
+        if others:
             skipped["term with two labels"] += 1
         elif any(start < other[1] and other[0] < end for other in kept):
             skipped["term overlaps another"] += 1
         else:
-            kept.append((start, end, *labels))  # type: ignore[arg-type]
+            kept.append((start, end, label))
     return tuple(sorted(kept))

@@ -15,7 +15,7 @@ from tfsent.data.splits import text_key
 class DataSummary:
     examples: int
     labels: dict[str, int]
-    """Examples in each class."""
+    """Examples in each class, or terms in span data."""
     lengths: dict[str, int]
     """In characters: `min`, `median`, `p95` and `max`."""
     skipped: dict[str, int]
@@ -32,6 +32,8 @@ class DataSummary:
     aspect_kind: str | None
     aspects: int
     """How many different aspects there are."""
+    terms: int | None
+    """In span data, how many terms are marked."""
     weight_column: str | None
     """The column that weights the examples, if one does."""
     label_map: dict[str, str]
@@ -47,8 +49,17 @@ def describe(dataset: Dataset, dev: Dataset | None = None) -> DataSummary:
     if dataset.aspects is not None:
         cases = zip(texts, dataset.aspects, strict=True)
     members = dataset.members
-    verdicts = Counter(case for case, _ in set(zip(cases, map(bytes, members), strict=True)))
+    answers = dataset.spans or map(bytes, members)
+    terms = [
+        text[start:end]
+        for text, spans in zip(dataset.texts, dataset.spans or (), strict=False)
+        for start, end, _ in spans
+    ]
+    verdicts = Counter(case for case, _ in set(zip(cases, answers, strict=True)))
     counts = members.sum(axis=0).tolist()
+    if dataset.spans is not None:
+        by_label = Counter(label for spans in dataset.spans for _, _, label in spans)
+        counts = [by_label[index] for index in range(len(counts))]
     lengths = np.percentile([len(text) for text in dataset.texts] or [0], [0, 50, 95, 100])
     seen = set() if dev is None else set(texts)
     return DataSummary(
@@ -63,7 +74,8 @@ def describe(dataset: Dataset, dev: Dataset | None = None) -> DataSummary:
         multi_label=dataset.multi_label,
         without_label=int((~members.any(axis=1)).sum()),
         aspect_kind=dataset.aspect_kind,
-        aspects=len(set(dataset.aspects or ())),
+        aspects=len(set(dataset.aspects or terms)),
+        terms=None if dataset.spans is None else len(terms),
         weight_column=dataset.weight_column,
         label_map=dict(dataset.label_map),
         notes=dataset.notes,

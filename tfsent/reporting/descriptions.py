@@ -41,6 +41,11 @@ def data_facts(summary: DataSummary) -> dict[str, str]:
     }
     if summary.multi_label:
         facts["Several labels a text"] = f"yes; {summary.without_label:,} examples have none"
+    if summary.terms is not None:
+        facts["Spans"] = (
+            f"{summary.terms:,} terms, {summary.aspects:,} different;"
+            f" {summary.without_label:,} examples have none"
+        )
     if summary.aspect_kind:
         facts["Aspects"] = f"{summary.aspects:,} different, of kind {summary.aspect_kind}"
     if summary.dev_overlap is not None:

@@ -112,7 +112,7 @@ class Classifier(ModelFile):
     def require_spans(self) -> None:
         if not self.info.finds_terms:
             raise TfsentError(
-                f"{self._name} finds no terms: its task is {self.info.task}. Give a model trained"
+                f"{self.name} finds no terms: its task is {self.info.task}. Give a model trained"
                 " with --spans, or none for the bundled one."
             )
 

@@ -35,7 +35,7 @@ class ModelFile:
     def __init__(self, content: bytes, name: str = "The model", threads: int | None = None) -> None:
         self.content = content
         self.threads = threads
-        self._name = name
+        self.name = name
         check_seal(content, name)
         try:
             engine: Engine = ModelEngine(content)
@@ -69,7 +69,7 @@ class ModelFile:
     def damaged(self) -> TfsentError:
         """A file of format 1 has no checksum, so its damage shows as whatever it causes."""
         return TfsentError(
-            f"{self._name} is not a whole tfsent model. It may be damaged, cut short, or made by"
+            f"{self.name} is not a whole tfsent model. It may be damaged, cut short, or made by"
             " another tool or a newer tfsent. Make it again with `tfsent convert`."
         )
 

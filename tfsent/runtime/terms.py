@@ -30,7 +30,7 @@ class Term:
     scores: dict[str, float]
 
     def as_dict(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__slots__}  # type: ignore[attr-defined]
+        return {name: getattr(self, name) for name in self.__slots__}
 
 
 def window_starts(length: int, width: int) -> list[int]:

@@ -38,7 +38,7 @@ def open_table(path: Path, options: ReadOptions, stack: ExitStack, labelled: boo
     first_lines = filled(list(islice(text.lines([text.head]), 50)))
     by_line = [r for r in (aste, atepc, three_lines, fasttext) if r.recognises(first_lines)]
     if semeval.recognises(text.head, suffix):
-        table = semeval.read(text.read(), options.categories)
+        table = semeval.read(text.read(), options)
     elif json_records.recognises(text.head, suffix):
         again = Text(open_bytes(path, stack), options.encoding) if path.is_file() else None
         table = json_records.read(text, again, options)

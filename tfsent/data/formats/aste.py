@@ -4,8 +4,9 @@ import ast
 import re
 from collections.abc import Iterator
 
-from tfsent.data.cells import Row, unspaced
+from tfsent.data.cells import Row
 from tfsent.data.formats.table import ASPECT_COLUMNS, Table
+from tfsent.data.places import spaced_row, start_of
 from tfsent.errors import TfsentError
 
 
@@ -27,7 +28,11 @@ def _rows(lines: Iterator[str]) -> Iterator[Row]:
             # An aspect is listed once for each opinion of it. -1 stands for an implied one.
             found = {(at[0], at[-1], label): None for at, _, label in ast.literal_eval(triplets)}
             terms = [
-                (" ".join(words[at] for at in range(max(first, 0), last + 1)), label)
+                (
+                    start_of(words, first) if first >= 0 else None,
+                    " ".join(words[at] for at in range(max(first, 0), last + 1)),
+                    label,
+                )
                 for first, last, label in found
             ]
         except (ValueError, SyntaxError, TypeError, LookupError) as error:
@@ -35,5 +40,5 @@ def _rows(lines: Iterator[str]) -> Iterator[Row]:
                 f"line {number} does not end in triplets that point to its words,"
                 " such as ####[([1], [3], 'POS')]. Mend it."
             ) from error
-        for term, label in terms or [("", "")]:
-            yield [*unspaced(text, term), label]
+        for start, term, label in terms or [(None, "", "")]:
+            yield spaced_row(" ".join(words), start, term, label)

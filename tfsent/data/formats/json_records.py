@@ -43,7 +43,7 @@ def _records(text: Text) -> Iterator[Any]:
         first = list(islice(values, 1))
     values = chain(first, values)
     if first and label_studio.is_task(first[0]):
-        return (label_studio.flattened(v) if label_studio.is_task(v) else v for v in values)
+        return label_studio.records(values)
     return values
 
 

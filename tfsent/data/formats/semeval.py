@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from tfsent.data.formats.table import ASPECT_COLUMNS, Table
+from tfsent.data.options import ReadOptions
+from tfsent.data.places import Mark, MarkedRow
 from tfsent.errors import TfsentError
 
 
@@ -13,23 +15,23 @@ def recognises(head: str, suffix: str) -> bool:
     return bool(re.match(start, head, re.I)) or (suffix == ".xml" and head.lstrip()[:1] == "<")
 
 
-def read(xml: str, categories: bool) -> Table:
+def read(xml: str, options: ReadOptions) -> Table:
     """A sentence without aspects gives a row with none."""
     sentences = list(_sentences(xml))
     if not sentences:
         raise TfsentError("it is XML or HTML, but not SemEval's. Save it as CSV or xlsx.")
     has_terms = any(terms for _, terms, _ in sentences)
     has_categories = any(found for _, _, found in sentences)
-    if categories and not has_categories:
+    if options.categories and not has_categories:
         raise TfsentError("it has no aspect categories. Leave out --categories.")
-    categories = categories or not has_terms
+    categories = options.categories or not has_terms
     rows = (
-        [text, aspect, label]
-        for text, terms, found in sentences
-        for aspect, label, *_ in (found if categories else terms) or [("", "")]
+        MarkedRow([text, aspect, label], Mark.of(start, None, number))
+        for number, (text, terms, found) in enumerate(sentences)
+        for aspect, label, start in (found if categories else terms) or [("", "", None)]
     )
     table = Table(ASPECT_COLUMNS, rows, aspect_kind="category" if categories else "term")
-    if has_categories and not categories:
+    if has_categories and not categories and not options.spans:
         table.notes["kind"] = "Read the aspect terms; --categories reads the categories instead."
     return table
 
@@ -57,6 +59,6 @@ def _sentences(xml: str) -> Iterator[tuple[str, list[Any], list[Any]]]:
             if (term := opinion.get("term") or opinion.get("target", "NULL")) != "NULL":
                 terms[term, polarity, opinion.get("from")] = True
             if category := opinion.get("category"):
-                found[category, polarity] = True
+                found[category, polarity, None] = True
         if texts:
             yield " ".join(texts), list(terms), list(found)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from itertools import batched
 
-from tfsent.data.cells import Row, unspaced
+from tfsent.data.cells import Row
 from tfsent.data.formats.table import ASPECT_COLUMNS, Table
+from tfsent.data.places import spaced_row
 from tfsent.errors import TfsentError
 
 
@@ -24,4 +25,5 @@ def _row(example: tuple[tuple[int, str], ...]) -> Row:
             f"the example at line {example[0][0]} is not three lines. "
             "Give it a text with $T$, an aspect and a label."
         )
-    return [*unspaced(text.replace("$T$", rest[0]), rest[0]), rest[1]]
+    start = text.index("$T$") if text.count("$T$") == 1 else None
+    return spaced_row(text.replace("$T$", rest[0]), start, *rest)
