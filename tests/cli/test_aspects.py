@@ -68,3 +68,18 @@ def test_flags_that_do_not_suit_the_model_are_refused(model, bundled, tmp_path):
         tfsent.evaluate(tmp_path / "marked.xml", bundled, spans=True)
     with pytest.raises(TfsentError, match="Leave out --ignore-aspects"):
         tfsent.evaluate(tmp_path / "marked.xml", model, read=ReadOptions(ignore_aspects=True))
+
+
+def test_the_bundled_aspect_model_is_the_default_in_the_light_install(cli, model, tmp_path):
+    text = "Great food, slow service"
+    (found,) = lines_of(cli("aspects", "--json", stdin=text, without=HEAVY))
+    assert [(x["term"], x["label"]) for x in found["aspects"]] == [
+        ("food", "positive"),
+        ("service", "negative"),
+    ]
+    asked = cli(
+        "predict", text, "--aspect", "Services", "--aspect", "price", "--json", without=HEAVY
+    )
+    assert [x["label"] for x in lines_of(asked)] == ["negative", "not mentioned"]
+    assert tfsent.evaluate(tmp_path / "marked.xml", spans=True).terms == 3
+    assert tfsent.evaluate([(text, "food", "pos"), (text, "service", "neg")]).accuracy == 1

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import tfsent
+from tfsent.runtime.classifier import BUNDLED_MODEL
 
 HEAVY = [
     "tensorflow",
@@ -135,7 +136,8 @@ def test_text_cannot_drive_the_terminal(cli):
     [
         (["predict", "好", "-m", "missing.tflite"], "No such file"),
         (["predict", "好", "-m", "in.csv"], "not a whole tfsent model"),
-        (["predict", "好", "--aspect", "服务"], "takes no aspect"),
+        (["predict", "好", "--aspect", "服务", "-m", BUNDLED_MODEL], "takes no aspect"),
+        (["aspects", "好", "-m", BUNDLED_MODEL], "finds no terms"),
         (["predict", "--input", "in.csv", "-o", "./in.csv"], "would replace the input"),
         (["evaluate", "in.csv", "--report", "in.csv"], "would replace the input"),
         (["evaluate", "missing.csv"], "missing.csv"),

@@ -142,6 +142,13 @@ def test_mentions_part_at_the_strongest_break(text, parts):
     assert read_dataset([record(text, *terms)], ReadOptions(spans=False)).texts == parts
 
 
+def test_a_text_spaced_two_ways_is_one(read):
+    lines = "$T$ , rude staff\nHot soup\n1\nHot soup, rude $T$\nstaff\n-1\n"
+    assert marked(read("a.seg", lines, spans=True)) == [
+        [("Hot soup", 0, "positive"), ("staff", 16, "negative")]
+    ]
+
+
 def test_rows_without_places_take_the_mentions_in_turn():
     rows = [("Tea, steak, tea", "tea", "neg"), ("Tea, steak, tea", "tea", "pos")]
     spans = read_dataset(rows, ReadOptions(spans=True))

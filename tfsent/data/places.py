@@ -45,10 +45,16 @@ class MarkedRow(list[Any]):
 def spaced_row(text: str, start: int | None, term: str, label: Any) -> MarkedRow:
     """Of a benchmark's text, in which spaces part the tokens and `term` is at `start`."""
     plain, term = unspaced(text, term)
-    if start is not None and plain != text:
-        visible = [at for at, char in enumerate(plain) if not char.isspace()]
-        start = [*visible, None][len("".join(text[:start].split()))]
-    return MarkedRow([plain, term, label], Mark(start))
+    mark = Mark(respaced(start, text, plain)) if start is not None and term else Mark()
+    return MarkedRow([plain, term, label], mark)
+
+
+def respaced(at: int, text: str, other: str) -> int:
+    """Where the character `text[at]` is in a text that differs only in its spaces."""
+    if other == text:
+        return at
+    visible = [index for index, char in enumerate(other) if not char.isspace()]
+    return visible[len("".join(text[:at].split()))]
 
 
 def start_of(words: Sequence[str], index: int) -> int:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tfsent.data.dataset import Dataset, Span
-from tfsent.data.places import Mark, passage, stated_place
+from tfsent.data.places import Mark, passage, respaced, stated_place
 from tfsent.errors import TfsentError
 from tfsent.runtime.mentions import Place, mentions
 
@@ -61,11 +61,18 @@ def narrow(found: "Examples", places: Sequence[Place | None]) -> None:
 def keep_texts(found: "Examples", places: Sequence[Place | None], marks: Sequence[Mark]) -> None:
     """Every text is an example, whatever becomes of the rows of its terms."""
     numbers: dict[tuple[str, int | None], int] = {}
-    keys = zip(found.texts, (mark.record for mark in marks), strict=True)
-    owners = [numbers.setdefault(key, len(numbers)) if key[0] else -1 for key in keys]
-    found.places = [(owner, place or (0, 0)) for owner, place in zip(owners, places, strict=True)]
+    found.places = []
+    for text, place, mark in zip(found.texts, places, marks, strict=True):
+        # Tokenized files space a text differently in the row of each term.
+        key = "".join(text.split()), mark.record
+        owner = numbers.setdefault(key, len(numbers)) if text else -1
+        if owner == len(found.whole_texts):
+            found.whole_texts.append(text)
+        if place:
+            whole = found.whole_texts[owner]
+            place = respaced(place[0], text, whole), respaced(place[1] - 1, text, whole) + 1
+        found.places.append((owner, place or (0, 0)))
     found.drop("no text", [not text for text in found.texts])
-    found.whole_texts = [text for text, _ in numbers]
     if found.weights is not None:
         if not ((found.weights >= 0) & (found.weights < 1e30)).all():
             raise TfsentError("a weight is not a number from 0 up. Mend it.")
