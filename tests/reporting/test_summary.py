@@ -14,7 +14,7 @@ from tfsent import TfsentError
 from tfsent.cli import app
 from tfsent.data import reviews
 from tfsent.reporting import summary_tally
-from tfsent.reporting.summary import Quote
+from tfsent.reporting.summary import Quote, percent
 from tfsent.reporting.summary_page import MOST_GROUPS
 from tfsent.reporting.summary_quotes import best_quotes, quote
 
@@ -219,10 +219,29 @@ def test_users_text_stays_text(finder, tmp_path):
     assert json.loads(json.dumps(summary.as_dict()))["aspects"][0]["term"] == term
 
 
-def test_the_command_prints_tables_and_quotes_as_text(finder, monkeypatch, tmp_path):
+@pytest.fixture
+def finder_as_bundled(finder, monkeypatch):
     monkeypatch.setattr(
         "tfsent.api.summarize.load", lambda *_, task=None, **__: finder if task else tfsent.load()
     )
+
+
+def test_only_your_own_model_finds_aspects_in_another_language(finder, finder_as_bundled):
+    texts = ["とても使いやすいです。[バッテリー]+もいいです"]
+    assert tfsent.summarize(texts, finder).aspects and not tfsent.summarize(texts).aspects
+
+
+def test_a_share_is_all_or_none_only_if_it_is():
+    assert [percent(n, 1000) for n in (0, 1, 500, 999, 1000)] == [
+        "0%",
+        "<1%",
+        "50%",
+        ">99%",
+        "100%",
+    ]
+
+
+def test_the_command_prints_tables_and_quotes_as_text(finder_as_bundled, tmp_path):
     rows = [{"text": "[\x1b[2J]- \u202e:smile: bad", "shop": f"[bold]{n}"} for n in range(3)]
     (path := tmp_path / "in.json").write_text(json.dumps(rows))
     shown = CliRunner().invoke(app, ["summarize", str(path), "--by", "shop", "--top", "2"]).stdout
@@ -231,3 +250,14 @@ def test_the_command_prints_tables_and_quotes_as_text(finder, monkeypatch, tmp_p
     assert "\x1b" not in shown
     fields = json.loads(CliRunner().invoke(app, ["summarize", str(path), "--json"]).stdout)
     assert fields["aspects"][0]["term"] == "\x1b[2J"
+
+
+def test_the_light_install_summarizes_a_pipe(cli, tmp_path):
+    texts = "Great food, slow service\n" * 2 + "とても使いやすいです。バッテリーもいいです\n"
+    heavy = ("tensorflow", "pandas", "opencc", "jieba")
+    result = cli("summarize", "-", "--json", "--report", "page.html", stdin=texts, without=heavy)
+    fields = json.loads(result.stdout)
+    found = {each["term"]: each["counts"] for each in fields["aspects"]}
+    assert list(found) == ["food", "service"] and fields["overall"]["unread"] == 1
+    assert found["food"]["positive"] == found["service"]["negative"] == 2
+    assert '<mark class="red">service</mark>' in (tmp_path / "page.html").read_text("utf-8")

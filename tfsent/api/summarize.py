@@ -37,8 +37,11 @@ def summarize(
     judge, tally = load(threads=finder.threads), Tally(finder.labels)
     with open_reviews(parts, read, by) as reviews, progress("Reading", reviews.count) as advance:
         for texts, groups in reviews.chunks():
-            for row in zip(texts, finder.find(texts), _verdicts(judge, texts), groups, strict=True):
-                tally.add(*row)
+            answers = finder.find(texts), _verdicts(judge, texts)
+            for text, terms, verdict, group in zip(texts, *answers, groups, strict=True):
+                # In a language that it does not know, the bundled model finds only noise.
+                is_noise = verdict == UNREAD and model is None
+                tally.add(text, () if is_noise else terms, verdict, group)
                 advance()
     summary = Summary(
         reviews=tally.reviews,
@@ -76,10 +79,10 @@ def _notes(reviews: Reviews, tally: Tally) -> Iterator[str]:
     if unread := tally.overall()[UNREAD]:
         yield (
             f"{unread:,} review(s) count as unread: they are in words or a language that the"
-            " bundled sentence model does not know."
+            " bundled models do not know."
         )
     if not tally.with_aspects:
-        yield "No aspect was found. Check that the column of texts holds reviews."
+        yield "No aspect was found. Check that the texts are reviews, in the model's language."
     if tally.most_lost:
         yield (
             "The rarest terms were dropped to save memory. An aspect's count may be short by"

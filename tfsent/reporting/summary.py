@@ -87,7 +87,7 @@ class Summary:
         return named or {label: f"Most often {label}" for label in self.labels[:2]}
 
     def facts(self) -> dict[str, str]:
-        shares = (f"{n / self.reviews:.0%} {label}" for label, n in self.overall.items() if n)
+        shares = (f"{percent(n, self.reviews)} {label}" for label, n in self.overall.items() if n)
         return {
             "Reviews": f"{self.reviews:,}: {', '.join(shares)}",
             "Aspects": f"{len(self.aspects):,}, mentioned {sum(self.counts.values()):,} times"
@@ -108,7 +108,7 @@ class Summary:
             [
                 group.name,
                 f"{group.reviews:,}",
-                *(f"{group.overall[label] / group.reviews:.0%}" for label in (POSITIVE, NEGATIVE)),
+                *(percent(group.overall[label], group.reviews) for label in (POSITIVE, NEGATIVE)),
                 *(
                     ", ".join(
                         f"{x.term} {x.counts[label]:,}" for x in most(group.aspects, label, 2)
@@ -137,6 +137,12 @@ class Summary:
         tables = [[list(facts), list(facts.values())], [[*header, "Example"], *rows]]
         tables += [self.group_rows()] * bool(self.groups)
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(map(html_rows, tables))}</div>'
+
+
+def percent(count: int, total: int) -> str:
+    """Never all or none by rounding alone."""
+    rounded = f"{count / total:.0%}"
+    return {"0%": "<1%", "100%": ">99%"}.get(rounded, rounded) if 0 < count < total else rounded
 
 
 def most[T: Mentions](aspects: Iterable[T], label: str, count: int) -> list[T]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tfsent.files import PathLike
 from tfsent.reporting.report_page import HeatCell, as_html, heat_table, pair, section, write_page
-from tfsent.reporting.summary import Group, Mentions, Quote, Summary, most
+from tfsent.reporting.summary import Group, Mentions, Quote, Summary, most, percent
 from tfsent.runtime.contract import NEGATIVE, NEUTRAL, POSITIVE
 
 MOST_GROUPS = 24
@@ -51,7 +51,7 @@ def _figures(summary: Summary) -> dict[str, tuple[str, str]]:
     total = summary.reviews
     figures = {
         "Reviews": (f"{total:,}", f"{summary.with_aspects:,} speak of some aspect"),
-        "Positive": (f"{summary.overall[POSITIVE] / total:.0%}", "of reviews, each as a whole"),
+        "Positive": (percent(summary.overall[POSITIVE], total), "of reviews, each as a whole"),
     }
     for label, title in ((POSITIVE, "Most praised"), (NEGATIVE, "Most complained of")):
         if label in summary.labels and (leading := most(summary.aspects, label, 3)):
@@ -62,7 +62,7 @@ def _figures(summary: Summary) -> dict[str, tuple[str, str]]:
 
 def _overall(summary: Summary) -> str:
     keys = (
-        _key(label, f"<b>{count / summary.reviews:.0%}</b> {label} ({count:,})")
+        _key(label, f"<b>{as_html(percent(count, summary.reviews))}</b> {label} ({count:,})")
         for label, count in summary.overall.items()
         if count
     )
@@ -110,9 +110,10 @@ def _group(group: Group, sides: Mapping[str, str]) -> str:
         for label, title in sides.items()
         if (leading := most(group.aspects, label, 3))
     )
+    positive = percent(group.overall[POSITIVE], group.reviews)
     return (
         f'<li><p class="line"><b>{as_html(group.name)}</b><span class="note">'
-        f"<b>{group.overall[POSITIVE] / group.reviews:.0%}</b> positive of {group.reviews:,}"
+        f"<b>{as_html(positive)}</b> positive of {group.reviews:,}"
         f"</span></p>{_bar(group.overall)}{''.join(lists)}</li>"
     )
 
