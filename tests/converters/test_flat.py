@@ -16,6 +16,7 @@ from tfsent.converters.export import export
 from tfsent.converters.flat import Flat
 from tfsent.converters.wordpiece import Vocabulary
 from tfsent.data import read_dataset
+from tfsent.families.tagger.training import bundled_run
 from tfsent.graph import ops
 from tfsent.graph.builder import ModelBuilder
 from tfsent.runtime.engine import Engine, pack
@@ -67,6 +68,21 @@ def test_a_fixed_length_file_needs_no_signatures_and_names_its_labels(bundled, t
     with ZipFile(tmp_path / "model.tflite") as archive:
         assert tuple(archive.read("labels.txt").decode().splitlines()) == bundled.labels
         assert json.loads(archive.read("tfsent.json"))["lengths"] == [100]
+
+
+def test_one_output_carries_a_span_models_terms(tmp_path):
+    run, texts = bundled_run(), ["Great food, slow service", "房间很干净，但是隔音太差", ""]
+    model = tfsent.Classifier(export(run, "int8", flat=Flat(30)))
+    wanted = tfsent.Classifier(export(run, "int8", lean=True)).find(texts)
+    assert wanted[0]
+    for given, terms in zip(model.find(texts), wanted, strict=True):
+        assert [(x.term, x.label) for x in given] == [(x.term, x.label) for x in terms]
+    (rows,) = Engine(model.content).runner("text_30")(pack(texts[:1], 30, 1))[0]
+    for term in wanted[0]:
+        assert rows[term.start] == pytest.approx([term.end, *term.scores.values()], abs=1e-4)
+    assert np.count_nonzero(rows[:, 0]) == len(wanted[0])
+    with pytest.raises(TfsentError, match="Use --length without --mediapipe"):
+        tfsent.convert(run, tmp_path / "model.tflite", mediapipe=True)
 
 
 def test_every_command_takes_such_a_file(converted, trained, reviews, reviews_file):

@@ -1,6 +1,7 @@
 """Every signature of every kind of file, on old runtimes and on ARM64, against this runtime."""
 
 import ast
+import functools
 import json
 import os
 import subprocess
@@ -16,11 +17,13 @@ import tfsent
 from benchmarks.java import JAVA
 from tfsent.converters.export import export
 from tfsent.converters.flat import Flat
+from tfsent.families.tagger.training import bundled_run
 from tfsent.runtime.engine import pack
 
 REPLAY = Path(__file__).with_name("replay.py")
-INT8 = ["bundled", "aspect-int8", "albert-int8"]
+INT8 = ["bundled", "aspect-int8", "albert-int8", "tagger-int8"]
 FLOAT = [f"{run}-float{bits}" for run in ("sentence", "aspect", "albert") for bits in (16, 32)]
+FLOAT += ["tagger-float16"]
 # The folders that .ci/portability.sh fills, by the TensorFlow Lite release that they hold.
 RELEASES = {"2.12": "tflite-2.12", "2.20": "litert-1.4"}
 
@@ -60,11 +63,24 @@ def replay(path, calls, folder=None):
 
 
 @pytest.fixture(scope="module")
-def check(tools, subject):
+def path_of(subject, tmp_path_factory):
+    @functools.cache
+    def make(name):
+        if not name.startswith("tagger-"):
+            return subject(name).path
+        path = tmp_path_factory.mktemp(name) / "model.tflite"
+        path.write_bytes(export(bundled_run(), name.removeprefix("tagger-"), lean=True))
+        return path
+
+    return make
+
+
+@pytest.fixture(scope="module")
+def check(tools, path_of):
     references = {}
 
     def compare(name, runtime):
-        path = subject(name).path
+        path = path_of(name)
         if name not in references:
             calls = calls_for(path)
             references[name] = calls, replay(path, calls)
@@ -83,8 +99,8 @@ def check(tools, subject):
 
 
 @pytest.mark.parametrize("name", INT8 + FLOAT)
-def test_a_file_runs_on_the_oldest_runtime_that_it_claims(check, name, subject):
-    check(name, RELEASES[subject(name).reference.info.min_runtime])
+def test_a_file_runs_on_the_oldest_runtime_that_it_claims(check, name, path_of):
+    check(name, RELEASES[tfsent.load(path_of(name)).info.min_runtime])
 
 
 @pytest.mark.parametrize("name", INT8 + FLOAT)
