@@ -35,14 +35,17 @@ def summarize(
         refuse_to_overwrite(report, paths + paths_in(model), "--report")
     finder = model if isinstance(model, Classifier) else load(model, task="aspects")
     judge, tally = load(threads=finder.threads), Tally(finder.labels)
-    with open_reviews(parts, read, by) as reviews, progress("Reading", reviews.count) as advance:
+    with (
+        open_reviews(parts, read, by) as reviews,
+        progress("Summarizing", reviews.chunk_count) as advance,
+    ):
         for texts, groups in reviews.chunks():
             answers = finder.find(texts), _verdicts(judge, texts)
             for text, terms, verdict, group in zip(texts, *answers, groups, strict=True):
                 # In a language that it does not know, the bundled model finds only noise.
                 is_noise = verdict == UNREAD and model is None
                 tally.add(text, () if is_noise else terms, verdict, group)
-                advance()
+            advance()
     summary = Summary(
         reviews=tally.reviews,
         with_aspects=tally.with_aspects,

@@ -33,8 +33,8 @@ class Reviews:
     """
 
     def __init__(self, reviews: Iterable[Review], by: str | None, scratch: IO[bytes]) -> None:
-        self.count = self.blank = 0
-        self._scratch, self._chunks = scratch, 0
+        self.chunk_count = self.blank = 0
+        self._scratch = scratch
         groups: set[str | Month | None] = set()
         for chunk in self._chunked(reviews):
             groups.update(group for _, group in chunk)
@@ -44,9 +44,8 @@ class Reviews:
                     " Give --by a column of products, shops or dates."
                 )
             pickle.dump(chunk, scratch)
-            self.count += len(chunk)
-            self._chunks += 1
-        if not self.count:
+            self.chunk_count += 1
+        if not self.chunk_count:
             raise TfsentError("The data holds no text. Check the file, or give --text-column.")
         months = {group for group in groups if isinstance(group, Month)}
         day_first = is_day_first(months, by or "")
@@ -56,7 +55,7 @@ class Reviews:
     def chunks(self) -> Iterator[tuple[list[str], list[str | None]]]:
         """Texts, and the group of each."""
         self._scratch.seek(0)
-        for _ in range(self._chunks):
+        for _ in range(self.chunk_count):
             chunk = pickle.load(self._scratch)
             yield [text for text, _ in chunk], [self._names[group] for _, group in chunk]
 
