@@ -102,7 +102,10 @@ def test_semeval_is_spans_only_if_asked(read):
     assert marked(spans) == [[("屏幕", 2, "negative"), ("屏幕", 10, "positive")], [], []]
     assert spans.skipped == {"conflict": 1}
     rows = read("a.xml", SAME_TERM)
-    assert (rows.texts, rows.spans) == (["旧的屏幕很差，", "这部的屏幕很好"], None)
+    assert (rows.texts, rows.spans) == (
+        ["旧的屏幕很差，这部的  很好", "旧的  很差，这部的屏幕很好"],
+        None,
+    )
     assert (describe(rows).repeats, describe(rows).conflicts) == (0, 0)
 
 
@@ -126,20 +129,15 @@ def test_semeval_is_spans_only_if_asked(read):
 def test_every_format_keeps_two_mentions_apart(read, name, content):
     spans = read(name, content, spans=True)
     assert marked(spans) == [[("屏幕", 1, "negative"), ("屏幕", 6, "positive")]]
-    assert read(name, content).texts == ["旧屏幕差，", "新屏幕好"]
+    assert read(name, content).texts == ["旧屏幕差，新  好", "旧  差，新屏幕好"]
 
 
-@pytest.mark.parametrize(
-    ("text", "parts"),
-    [
-        ("Old tea, sadly. New tea, but good", ["Old tea, sadly.", "New tea, but good"]),
-        ("Bad tea, really, but fine tea, too", ["Bad tea, really,", "but fine tea, too"]),
-        ("bad tea and good tea", ["bad tea", "and good tea"]),
-    ],
-)
-def test_mentions_part_at_the_strongest_break(text, parts):
-    terms = [("tea", at, at + 3, "pos") for at in (text.index("tea"), text.rindex("tea"))]
-    assert read_dataset([record(text, *terms)], ReadOptions(spans=False)).texts == parts
+def test_variants_are_blanked_too_unless_the_place_is_inside_a_word():
+    rows = [record("Teas, tea, steak", ("tea", 6, 9, "pos"), ("tea", 12, 15, "neg"))]
+    assert read_dataset(rows, ReadOptions(spans=False)).texts == [
+        "    , tea, steak",
+        "Teas, tea, steak",
+    ]
 
 
 def test_a_text_spaced_two_ways_is_one(read):

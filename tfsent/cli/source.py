@@ -72,7 +72,7 @@ def checked_path(
     if output:
         refuse_to_overwrite(output, [each for each in (path, model) if each])
     if path:
-        _refuse_redirection(path, output)
+        refuse_redirection(path, output)
     return path
 
 
@@ -90,7 +90,7 @@ def open_source(
             say(note)
 
 
-def _refuse_redirection(source: Path, output: Path | None) -> None:
+def refuse_redirection(source: Path, output: Path | None) -> None:
     """The shell can make input and output one file without naming it to the command."""
     with suppress(OSError):
         read = os.fstat(sys.stdin.fileno()) if source == Path("-") else source.stat()

@@ -32,11 +32,11 @@ def summarize(
     read: Any = None,
 ) -> None:
     """Say what a pile of reviews praises and complains of."""
-    from tfsent.cli.source import _refuse_redirection
+    from tfsent.cli.source import refuse_redirection
     from tfsent.reporting.summary import most
 
     for path in data:
-        _refuse_redirection(path, report)
+        refuse_redirection(path, report)
     summary = tfsent.summarize(data, model, by=by, report=report, read=read)
     if report:
         say(f"Wrote {report}.")

@@ -16,7 +16,7 @@ from tfsent.data.label_columns import Form, find_labels
 from tfsent.data.nested_terms import terms_column, unnested
 from tfsent.data.options import ReadOptions
 from tfsent.data.places import Mark
-from tfsent.data.spans import keep_texts, locate, narrow
+from tfsent.data.spans import keep_texts, locate, single_out
 from tfsent.errors import TfsentError
 from tfsent.runtime.mentions import Place
 
@@ -146,7 +146,7 @@ def examples_of(
         if spans:
             keep_texts(found, places, marks)
         elif not options.ignore_aspects:
-            narrow(found, places)
+            single_out(found, places)
     _drop_unusable(found, bool(options.multi_label))
     if not found.texts:
         raise TfsentError(

@@ -1,22 +1,10 @@
 """Where in its text a file says that a term is."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from tfsent.data.cells import as_number, unspaced
 from tfsent.runtime.mentions import Place, mentions
-
-_BREAKS = [
-    re.compile(pattern, re.I)
-    for pattern in (
-        r"[。！？；\n]|[.!?;]\s",
-        r"(?=\b(?:but|however|whereas|while|yet|although|though)\b|但|可是|不过|不過|然而)",
-        r"[，、]|[,:]\s| - |—",
-        r"(?=\b(?:and|than|or)\b|而|比)",
-    )
-]
-"""What may part two mentions, strongest first."""
 
 
 class Mark(NamedTuple):
@@ -84,20 +72,16 @@ def _readings(text: str, offset: int) -> Iterator[int]:
         yield len(text.encode(encoding, "replace")[: size * offset].decode(encoding, "ignore"))
 
 
-def passage(text: str, term: str, place: Place) -> Place:
-    """The part of the text that speaks of this mention of the term, and of no other."""
-    found = mentions(text, term)
-    before = [end for _, end in found if end <= place[0]]
-    after = [start for start, _ in found if start >= place[1]]
-    return (
-        _parting(text, before[-1], place[0]) if before else 0,
-        _parting(text, place[1], after[0]) if after else len(text),
-    )
-
-
-def _parting(text: str, start: int, end: int) -> int:
-    """The last of the strongest breaks between two mentions: a verdict mostly follows its term."""
-    for kind in _BREAKS:
-        if found := list(kind.finditer(text, start, end)):
-            return found[-1].end()
-    return end
+def alone(text: str, term: str, place: Place | None) -> str:
+    """The text with the term's other mentions blanked, since a model reads all that it is given."""
+    found = mentions(text, term) if place else []
+    others = [(a, b) for a, b in found if place and (b <= place[0] or a >= place[1])]
+    if len(others) in (
+        0,
+        len(found),
+    ):  # A place inside a word is no mention, so it could not stand.
+        return text
+    chars = list(text)
+    for start, end in others:
+        chars[start:end] = " " * (end - start)
+    return "".join(chars)

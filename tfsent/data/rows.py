@@ -11,7 +11,7 @@ from tfsent.data.formats import open_table
 from tfsent.data.formats.streams import blamed_on
 from tfsent.data.nested_terms import terms_column, unnested
 from tfsent.data.options import DEFAULTS, ReadOptions
-from tfsent.data.places import MarkedRow, passage, stated_place
+from tfsent.data.places import MarkedRow, alone, stated_place
 from tfsent.files import PathLike
 
 
@@ -58,9 +58,10 @@ def _rows(path: Path, columns: Columns, aspect: int | None) -> Iterator[Row]:
 
 
 def text_at_place(row: Row, text_index: int, aspect_index: int) -> str:
-    """The row's text without its aspect's other mentions. Spaces keep the rest in its place."""
+    """What a model should read of a row that may point to one of its aspect's mentions."""
     text, term = row[text_index], row[aspect_index].strip()
-    if not (isinstance(row, MarkedRow) and (place := stated_place(text, term, row.mark))):
-        return text
-    start, end = passage(text, term, place)
-    return " " * start + text[start:end]
+    return (
+        alone(text, term, stated_place(text, term, row.mark))
+        if isinstance(row, MarkedRow)
+        else text
+    )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tfsent.data.dataset import Dataset, Span
-from tfsent.data.places import Mark, passage, respaced, stated_place
+from tfsent.data.places import Mark, alone, respaced, stated_place
 from tfsent.errors import TfsentError
 from tfsent.runtime.mentions import Place, mentions
 
@@ -45,17 +45,14 @@ def locate(
     return places
 
 
-def narrow(found: "Examples", places: Sequence[Place | None]) -> None:
-    """A model that is given an aspect reads all its mentions, so the others are cut off."""
-    count = 0
-    for row, (term, place) in enumerate(zip(found.aspects or (), places, strict=True)):
-        text = found.texts[row]
-        found.texts[row] = text[slice(*passage(text, term, place))].strip() if place else text
-        count += found.texts[row] != text
-    if count:
+def single_out(found: "Examples", places: Sequence[Place | None]) -> None:
+    """For a model that is told the term, and not its place."""
+    texts = list(map(alone, found.texts, found.aspects or (), places))
+    if count := sum(map(str.__ne__, texts, found.texts)):
         found.notes.append(
             f"{count:,} row(s) point to one of several mentions, and are read there."
         )
+    found.texts = texts
 
 
 def keep_texts(found: "Examples", places: Sequence[Place | None], marks: Sequence[Mark]) -> None:
