@@ -1,7 +1,8 @@
 """Terms as a tag for each token, for any encoder that gives its tokens' places.
 
-A token's logits are three for its role and then one for each label. A term has the label of its
-first token. `converters/spans.py` reads them in the same way, as ops.
+A token's logits are three for its role and then one for each label. Tokens are first joined into
+runs, and a run is then a term or not as a whole, so that doubt never leaves half of a word. Its
+first token decides that, and its label. `converters/spans.py` does the same, as ops.
 """
 
 from collections.abc import Iterable
@@ -14,6 +15,10 @@ PLACES = ("starts", "ends")
 
 A token that has none of its own, such as a mark or padding, ends at 0.
 """
+LEAST_JOINED = 0.5
+"""A token joins the one before if that likely to continue it, given that one is in a term."""
+LEAST_SURE = 0.35
+"""That a term begins there and has its label. F1 peaks where this is near half of F1."""
 LATER_TOKENS = 0.3
 """How much the label counts in training at a term's tokens after the first."""
 
@@ -41,9 +46,11 @@ def read_tags(
     if not is_real.any():
         labels = scores.shape[1] - ROLES
         return term_ends, np.full((length, labels), 1 / labels, np.float32)
-    roles = scores[:, :ROLES].argmax(axis=1) * is_real
-    inside = roles != OUTSIDE
-    goes_on = (roles == CONTINUES) & np.append(False, inside[:-1])
-    term_ends[starts[inside & ~goes_on]] = ends[inside & ~np.append(goes_on[1:], False)]
+    begins, continues = scores[:, BEGINS] * is_real, scores[:, CONTINUES] * is_real
+    before = np.append(0, (begins + continues)[:-1])
+    firsts = np.flatnonzero(continues <= np.maximum(begins, LEAST_JOINED * before))
+    lasts = np.append(firsts, len(ends))[1:] - 1
+    kept = begins[firsts] * scores[firsts, ROLES:].max(axis=1) > LEAST_SURE
+    term_ends[starts[firsts[kept]]] = ends[lasts[kept]]
     holders = np.searchsorted(starts[is_real], np.arange(length), side="right") - 1
     return term_ends, scores[is_real, ROLES:][np.maximum(holders, 0)]
