@@ -44,6 +44,13 @@ def test_a_file_keeps_its_rows_and_the_result_reads_back(cli, model, tmp_path):
     assert (result.examples, result.terms, result.exact.f1) == (2, 2, 1)
 
 
+def test_a_text_with_several_marked_terms_is_read_once(cli, model):
+    lines = lines_of(cli("aspects", "-m", model, "-i", "marked.xml", "--json"))
+    assert [(list(x), len(x["aspects"])) for x in lines] == [
+        (["text", "aspects"], n) for n in (2, 1)
+    ]
+
+
 def test_evaluate_scores_spans_or_named_terms(cli, model, tmp_path):
     arguments = ("evaluate", "marked.xml", "-m", model, "--report", "page.html", "--json")
     (scored,) = lines_of(cli(*arguments, without=HEAVY))

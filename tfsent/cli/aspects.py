@@ -24,7 +24,7 @@ def aspects(
 
     path = checked_path("aspects", texts, source, output, model)
     finder = load(model, task="aspects")
-    with open_source(texts, path, read, with_aspects=False) as rows:
+    with open_source(texts, path, read, with_aspects=False, once=True) as rows:
         findings = Findings(finder, rows)
         if output:
             findings.write(output)

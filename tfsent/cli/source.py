@@ -78,13 +78,18 @@ def checked_path(
 
 @contextmanager
 def open_source(
-    texts: list[str] | None, path: Path | None, read: ReadOptions, with_aspects: bool
+    texts: list[str] | None,
+    path: Path | None,
+    read: ReadOptions,
+    with_aspects: bool,
+    once: bool = False,
 ) -> Iterator[Source]:
     if path is None:
         yield Source(["text"], 0, None, [[text] for text in texts or ()])
         return
     gc.set_threshold(100_000)  # Rows hold no cycles, yet the collector would visit each chunk.
-    with open_rows(path, read if with_aspects else replace(read, ignore_aspects=True)) as rows:
+    read = read if with_aspects else replace(read, ignore_aspects=True)
+    with open_rows(path, read, once) as rows:
         yield Source(rows.columns, rows.text_index, rows.aspect_index, rows)
         for note in rows.notes.values():
             say(note)

@@ -9,6 +9,7 @@ from tfsent.data.cells import Row, as_text
 from tfsent.data.columns import Columns
 from tfsent.data.formats import open_table
 from tfsent.data.formats.streams import blamed_on
+from tfsent.data.formats.table import texts_once
 from tfsent.data.nested_terms import terms_column, unnested
 from tfsent.data.options import DEFAULTS, ReadOptions
 from tfsent.data.places import MarkedRow, alone, stated_place
@@ -31,12 +32,18 @@ class Rows:
 
 
 @contextmanager
-def open_rows(path: PathLike, options: ReadOptions = DEFAULTS) -> Iterator[Rows]:
-    """Every row of a file, or of standard input (`-`), in order. Empty texts are rows too."""
+def open_rows(
+    path: PathLike, options: ReadOptions = DEFAULTS, once: bool = False
+) -> Iterator[Rows]:
+    """Every row of a file, or of standard input (`-`), in order. Empty texts are rows too.
+
+    With `once`, a format of aspects gives each of its texts, and nothing else.
+    """
     path = Path(path)
     with ExitStack() as stack:
         with blamed_on(path):
             table = open_table(path, options, stack, labelled=False)
+            table = texts_once(table) if once else table
             if not options.ignore_aspects and (nested := terms_column(table, options)) is not None:
                 table, options = unnested(table, nested, options)
             columns = Columns(table, options)

@@ -219,8 +219,8 @@ def check_aspects(wanted: bool, count: int, aspects: Sequence[str] | None) -> No
     if aspects is not None and not wanted:
         raise TfsentError(
             "This model reads whole sentences and takes no aspect. Leave the aspect out"
-            " (--ignore-aspects for a file), or use the bundled aspect model: no -m, or"
-            ' `load(task="aspects")`.'
+            " (--ignore-aspects for a file), or train a model on aspect data. For terms, there is"
+            ' a bundled one: no -m, or `load(task="aspects")`.'
         )
     if aspects is not None and len(aspects) != count:
         raise TfsentError(f"There are {count} texts and {len(aspects)} aspects. Give one each.")

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from typing import Any, Literal
 
 from tfsent.data.cells import Row, filled
@@ -38,6 +38,14 @@ class Table:
         self.rows = chain(head, self.rows)
         self.sample = [row for row in head if filled(row)]
         self.width = self.width or len(self.names or max(head, key=len, default=[""])) or 1
+
+
+def texts_once(table: Table) -> Table:
+    """A format of aspects has a row for each of a text's, which a reader of texts does not want."""
+    if table.aspect_kind is None:
+        return table
+    rows = ([text] for text, _ in groupby(row[0] for row in table.rows))
+    return Table(["text"], rows, notes=table.notes, skipped=table.skipped)
 
 
 def column(rows: Iterable[Row], index: int) -> list[str]:
