@@ -4,15 +4,20 @@ import csv
 import functools
 import random
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 import pytest
+from mention_cases import VARIANTS, long_texts, mention_cases
 from rewriting import with_checksum, with_flipped_bit, with_info
+from runtime.span_files import word_tagger
 
 import tfsent
 from tfsent.runtime import windows
-from tfsent.runtime.classifier import BUNDLED_MODEL
+from tfsent.runtime.classifier import BUNDLED_ASPECTS, BUNDLED_MODEL
+from tfsent.runtime.contract import FORMAT
+from tfsent.runtime.mentions import is_mentioned
 
 STORED = Path(__file__).parents[1] / "fixtures" / "format1"
 ODD_TEXTS = ["", " ", "😀", "👍🏽👨‍👩‍👧", "𠮷野家很好吃", "\U0010ffff", "ＯＫ，這個", "ﷺ" * 64]
@@ -29,7 +34,12 @@ MODELS = [
     "albert-float32",
     "format-2",
     *THRESHOLDS,
+    "linear",
+    "categories",
+    "word-tagger",
+    "bundled-aspects",
 ]
+CATEGORIES = ["Food", "房间"]
 
 
 def stored(run):
@@ -47,7 +57,7 @@ REFUSED = {
     "flipped-sum": (lambda: with_flipped_bit(format_2(), -1), "checksum differs"),
     "no-trailer": (lambda: format_2()[:-12], "damaged or cut short"),
     "half": (lambda: format_2()[:100_000], "damaged or cut short"),
-    "newer": (lambda: with_checksum(with_info(stored("sentence"), format=3)), "newer than"),
+    "newer": (lambda: with_checksum(with_info(stored("sentence"), format=FORMAT + 1)), "newer"),
     "text": (lambda: b"text,label\n" * 9, "tfsent model"),
     "empty": (bytes, "tfsent model"),
 }
@@ -70,11 +80,11 @@ class Subject:
 
     def cases(self, count):
         """(text, aspect or None): `count` reviews, odd texts, and both sides of every length."""
-        rng = random.Random(0)
+        rng, info = random.Random(0), self.reference.info
         texts = [row["text"] for row in sample()]
         prose = "😀".join(rng.sample(texts, 200))
         filler = "".join(row["text"] for row in sample() if row["label"] == "neutral")
-        sizes = [length + extra for length in self.reference.info.lengths for extra in (0, 1)]
+        sizes = [length + extra for length in info.lengths for extra in (0, 1)]
         chosen = [
             *rng.sample(texts, count),
             *ODD_TEXTS,
@@ -84,16 +94,22 @@ class Subject:
             " " * 600 + "还不错",  # A window with no verdict, and one with.
             filler[:1200] + "质量太差了，非常失望。" * 30,
             "".join(rng.choices("bxh!;, ", k=500)),  # Too many tokens for any ALBERT signature.
-            "很好😀，不行。" * 30_000,
+            "很好😀，不行。" * (1000 if info.takes_aspects else 30_000),
         ]
-        if not self.reference.info.aspect_length:
+        if not info.takes_aspects:
             return [(text, None) for text in chosen]
-        return [
+        if info.categories:
+            return [(text, rng.choice([" ＦＯＯＤ ", "房间"])) for text in chosen[::10]]
+        named = [
             (text, aspect)
             for text in chosen
             for start in [rng.randrange(len(text) + 1)]
             for aspect in (text[start : start + rng.choice([2, 5, 70])] or "food", "absent")
         ]
+        if not info.finds_terms:
+            return named + VARIANTS
+        unnamed = [(text, None) for text in chosen + long_texts(info.lengths[-1])]
+        return unnamed + named + mention_cases(info.lengths[-1])
 
     def scores(self, text, aspect):
         if not self.thresholds:
@@ -112,11 +128,35 @@ class Subject:
             return "unsure", []
         return ranked[0], ranked[:1]
 
-    def check(self, cases, answers, tolerance):
-        for case, answer in zip(cases, answers, strict=True):
-            shown = case[0][:80], case[1]
-            assert answer["scores"] == pytest.approx(self.scores(*case), abs=tolerance), shown
-            assert (answer.get("label"), answer["labels"]) == self.verdict(answer["scores"]), shown
+    def terms(self, text):
+        """As a host whose strings are UTF-16 gives them."""
+        units = [0, *accumulate(1 + (char > "\uffff") for char in text)]
+        return [
+            term.as_dict() | {"start": units[term.start], "end": units[min(term.end, len(text))]}
+            for term in self.reference.find(text)
+        ]
+
+    def expected(self, text, aspect, answer, tolerance):
+        if aspect is None and self.reference.info.finds_terms:
+            return [term | {"scores": near(term["scores"], tolerance)} for term in self.terms(text)]
+        label, labels = self.verdict(answer["scores"])
+        is_term = aspect is not None and not self.reference.info.categories
+        if is_term and not is_mentioned(text, aspect):
+            label, labels = "not mentioned", []
+        scores = near(self.scores(text, aspect), tolerance)
+        return {"label": label, "labels": labels, "scores": scores}
+
+    def check(self, cases, answers, tolerance, may_differ=0):
+        wrong = [
+            (text[:80], aspect, answer, expected)
+            for (text, aspect), answer in zip(cases, answers, strict=True)
+            if answer != (expected := self.expected(text, aspect, answer, tolerance))
+        ]
+        assert len(wrong) <= may_differ * len(cases), wrong[0]
+
+
+def near(scores, tolerance):
+    return pytest.approx(scores, abs=tolerance)
 
 
 def make_subject(name, folder):
@@ -129,8 +169,16 @@ def make_subject(name, folder):
         twin = path.with_suffix(".twin")
         twin.write_bytes(with_info(stored("sentence"), **FEWER_LENGTHS))
         return Subject(path, tfsent.load(twin), thresholds)
-    if name == "bundled":
-        path = BUNDLED_MODEL
+    if name.startswith("bundled"):
+        path = BUNDLED_MODEL if name == "bundled" else BUNDLED_ASPECTS
+    elif name == "linear":
+        path = STORED.with_name("format2") / name / "model.tflite"
+    elif name == "word-tagger":
+        word_tagger(path)
+    elif name == "categories":
+        path.write_bytes(with_info(stored("aspect"), categories=CATEGORIES))
+    elif name == "one-graph":
+        tfsent.convert(STORED / "sentence" / "run", path, length=64)
     elif name.startswith("stored-"):
         path = STORED / name.removeprefix("stored-") / "model.tflite"
     else:

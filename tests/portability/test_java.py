@@ -28,9 +28,20 @@ def test_an_aspect_model_asks_for_its_aspect(subject):
         in_java("score", subject("stored-aspect").path, [("好", None)])
 
 
-def test_a_million_calls_leak_nothing(subject):
+def test_a_file_of_one_graph_is_refused_by_name(subject):
+    with pytest.raises(RuntimeError, match="Convert it without --length"):
+        in_java("score", subject("one-graph").path, [])
+
+
+def test_an_unknown_category_is_refused(subject):
+    with pytest.raises(RuntimeError, match=r"It knows: \[Food, 房间"):
+        in_java("score", subject("categories").path, [("好", "price")])
+
+
+@pytest.mark.parametrize(("name", "aspect"), [("linear", None), ("word-tagger", "房间")])
+def test_a_million_calls_leak_nothing(name, aspect, subject):
     """The smallest allocation, 32 bytes, would add 32 MB."""
-    texts = [""] * 98 + ["很好", "很好" * 20]
-    [soaked] = in_java("soak", subject("stored-sentence").path, [(text, None) for text in texts])
+    cases = [("房间很好", None)] * 98 + [("房间很好", aspect), ("房间很好" * 10, None)]
+    [soaked] = in_java("soak", subject(name).path, cases)
     assert soaked["calls"] == 1_000_000
     assert soaked["grown_bytes"] < 8_000_000

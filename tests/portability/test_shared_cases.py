@@ -1,12 +1,17 @@
 """Python on the cases that Java and the browser get."""
 
+from itertools import starmap
+
 import pytest
 from shared_cases import REFUSED, THRESHOLDS
 
 import tfsent
-from tfsent.runtime.contract import FORMAT
+from scripts.variants import sources
 
-needs_format_2 = pytest.mark.skipif(FORMAT < 2, reason="this runtime reads format 1 alone")
+
+def test_both_libraries_hold_todays_variants():
+    for path, source in sources().items():
+        assert path.read_text(encoding="utf-8") == source, "Run python -m scripts.variants"
 
 
 def test_the_cases_reach_every_kind_of_answer(subject):
@@ -19,19 +24,17 @@ def test_the_cases_reach_every_kind_of_answer(subject):
     assert several >= {(), ("positive",), ("negative", "positive"), ("positive", "negative")}
 
 
-@needs_format_2
 @pytest.mark.parametrize("name", ["stored-sentence", "stored-aspect", "format-2", *THRESHOLDS])
 def test_python_answers_by_the_same_rules(name, subject):
     model = subject(name)
     predict, cases = tfsent.load(model.path).predict, model.cases(100)
-    answers = [predict(*case).as_dict() for case in cases]
-    for answer in answers:
-        if not model.thresholds:
-            answer["labels"] = [] if answer["label"] == "unsure" else [answer["label"]]
+    answers = [
+        {"label": None if model.thresholds else x.label, "labels": x.labels, "scores": x.scores}
+        for x in starmap(predict, cases)
+    ]
     model.check(cases, answers, 1e-5)
 
 
-@needs_format_2
 @pytest.mark.parametrize("name", REFUSED)
 def test_python_refuses_the_same_files(name, refused):
     with pytest.raises(tfsent.TfsentError):

@@ -12,11 +12,14 @@ from benchmarks.browser import REPOSITORY, in_chromium
 WEB = REPOSITORY / "web"
 MANUAL = (REPOSITORY / "docs" / "platforms.md").read_text(encoding="utf-8")
 TYPED_USE = """
-import { type Classifier, type Prediction, load } from "tfsent";
+import { type Classifier, type Prediction, type Term, load } from "tfsent";
 const model: Classifier = await load(new Uint8Array());
 const answer: Prediction = await model.predict("text", { aspect: "food" });
 export const label: string | null = answer.label;
 export const score: number = answer.scores[answer.labels[0]];
+const [term]: Term[] = await model.find("text");
+export const found: string = "text".slice(term.start, term.end);
+export const chance: number = term.scores[term.label];
 // @ts-expect-error
 await model.predict(1);
 """
@@ -39,7 +42,7 @@ def results(app, subject, refused):
     return in_chromium(
         Path(__file__).with_name("drive_package.mjs"),
         root=app,
-        files=refused | {name: subject(name).path for name in MODELS},
+        files=refused | {name: subject(name).path for name in [*MODELS, "one-graph"]},
         cases={name: subject(name).cases(100) for name in MODELS},
         refused=list(refused),
     )
@@ -53,7 +56,9 @@ def tolerance(model):
 @pytest.mark.parametrize("name", MODELS)
 def test_the_package_answers_as_python_does(name, results, subject):
     model = subject(name)
-    model.check(model.cases(100), results["answers"][name], tolerance(model))
+    # Rounding can also tip a term that is barely one in or out.
+    may_differ = 0.02 if name == "bundled-aspects" else 0
+    model.check(model.cases(100), results["answers"][name], tolerance(model), may_differ)
 
 
 def test_the_documented_page_answers_as_python_does(results, subject):
@@ -73,6 +78,11 @@ def test_a_bad_file_is_refused(name, results):
     ("misuse", "message"),
     [
         ("aborted", "AbortError"),
+        ("abortedFind", "AbortError"),
+        ("noTerms", "finds no terms"),
+        ("noAspectToFind", "or find(text)"),
+        ("unknownCategory", "It knows: Food, 房间"),
+        ("oneGraph", "Convert it without --length"),
         ("closedMeanwhile", "is closed"),
         ("extraAspect", "takes no aspect"),
         ("noAspect", "answers per aspect"),

@@ -17,7 +17,7 @@ async function medianCall(texts) {
     for (const end = performance.now() + milliseconds; performance.now() < end; rounds++) {
       for (let i = 0; i < texts.length; i++) {
         const start = performance.now();
-        await model.predict(texts[i]);
+        await (model.findsTerms ? model.find(texts[i]) : model.predict(texts[i]));
         sums[i] += performance.now() - start;
       }
     }

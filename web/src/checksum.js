@@ -1,4 +1,4 @@
-// The trailer that ends a file of format 2: a mark, then the CRC-32 of all before the sum.
+// The trailer that ends a file from format 2 on: a mark, then the CRC-32 of all before the sum.
 
 const MARK = "tfsentck";
 const SUM_BYTES = 4;

@@ -1,10 +1,13 @@
+import { codePoints } from "./code_points.js";
 import { TfsentError } from "./errors.js";
+import { mentions } from "./mentions.js";
+import { pacer } from "./pacing.js";
 import { Prediction } from "./prediction.js";
+import { findInWindows, judgeMentions } from "./terms.js";
 import { TextGraph } from "./text_graph.js";
 import { combine, cut, maxima } from "./windows.js";
 
 const NO_ASPECT = new Int32Array();
-const MOST_BLOCKING_MS = 8;
 
 /** A model file, ready to answer. `load` makes one. */
 export class Classifier {
@@ -24,8 +27,10 @@ export class Classifier {
     this.labels = Object.freeze(info.labels);
     /** @readonly Whether a text gets any number of labels. */
     this.isMultiLabel = info.task === "multi-label";
-    /** @readonly Whether the model answers per aspect. */
-    this.needsAspect = info.aspect_length > 0;
+    /** @readonly Whether the model has `find`. */
+    this.findsTerms = info.task === "spans";
+    /** @readonly Whether `predict` needs an aspect. */
+    this.needsAspect = info.aspect_length > 0 || this.findsTerms;
     /** @readonly The aspects that it was trained on. Empty if it takes any term from the text. */
     this.categories = Object.freeze(info.categories);
   }
@@ -36,22 +41,47 @@ export class Classifier {
    * @param {{ aspect?: string, signal?: AbortSignal }} [options] `signal` gives up on a long text.
    */
   async predict(text, { aspect, signal } = {}) {
-    if (typeof text !== "string") throw new TfsentError("Give the text as a string.");
-    if (this.needsAspect !== (typeof aspect === "string")) {
-      throw new TfsentError(
-        this.needsAspect
-          ? "This model answers per aspect. Call predict(text, { aspect })."
-          : "This model takes no aspect. Call predict(text).",
-      );
-    }
-    const aspectPoints = aspect ? codePoints(aspect) : NO_ASPECT;
-    return new Prediction(this.#info, await this.#score(codePoints(text), aspectPoints, signal));
+    checkText(text);
+    this.#checkAspect(aspect);
+    const points = codePoints(text);
+    const term = aspect ? codePoints(aspect) : NO_ASPECT;
+    // A category need not be named to be spoken of.
+    const mustBeNamed = this.needsAspect && !this.categories.length;
+    const isUnmentioned = mustBeNamed && mentions(points, term).next().done;
+    return new Prediction(this.#info, await this.#score(points, term, signal), isUnmentioned);
+  }
+
+  /**
+   * The aspect terms of a text of any length, in order, from a model that finds them.
+   * @param {string} text
+   * @param {{ signal?: AbortSignal }} [options] `signal` gives up on a long text.
+   */
+  async find(text, { signal } = {}) {
+    checkText(text);
+    if (!this.findsTerms) throw new TfsentError("This model finds no terms. Call predict.");
+    return findInWindows(text, codePoints(text), this.#info, (window) => this.#tag(window, signal));
   }
 
   /** Frees the model's memory, which nothing else collects. Later calls are refused. */
   close() {
     for (const graph of this.#graphs) graph.close();
     this.#compiled.delete();
+  }
+
+  /** @param {string | undefined} aspect */
+  #checkAspect(aspect) {
+    if (typeof aspect !== "string") {
+      if (!this.needsAspect) return;
+      const calls = `predict(text, { aspect })${this.findsTerms ? " or find(text)" : ""}`;
+      throw new TfsentError(`This model answers per aspect. Call ${calls}.`);
+    }
+    if (!this.needsAspect) throw new TfsentError("This model takes no aspect. Call predict(text).");
+    /** @param {string} name */
+    const plain = (name) => name.normalize("NFKC").toLowerCase().trim();
+    if (this.categories.length && !this.categories.map(plain).includes(plain(aspect))) {
+      const known = this.categories.join(", ");
+      throw new TfsentError(`This model was not trained on that category. It knows: ${known}.`);
+    }
   }
 
   /**
@@ -61,41 +91,45 @@ export class Classifier {
    * @returns {Promise<number[]>}
    */
   async #score(text, aspect, signal) {
-    const { lengths, labels } = this.#info;
+    const { lengths } = this.#info;
     for (let i = 0; i < lengths.length; i++) {
       if (text.length > lengths[i]) continue;
-      signal?.throwIfAborted();
-      if (this.#compiled.deleted) throw new TfsentError("This model is closed. Load it again.");
-      const scores = await this.#graphs[i].run(text, aspect);
+      if (this.findsTerms) {
+        return judgeMentions(text, aspect, await this.#tag(text, signal), this.#info);
+      }
+      const scores = await this.#graph(i, signal).score(text, aspect);
       if (scores) return scores;
     }
     const windows = [];
-    let lastPause = performance.now();
+    const pace = pacer();
     for (const window of cut(text, aspect, lengths[lengths.length - 1])) {
-      if (performance.now() - lastPause > MOST_BLOCKING_MS) {
-        await nextTask();
-        lastPause = performance.now();
-      }
+      await pace();
       windows.push(await this.#score(window, aspect, signal));
     }
-    return this.isMultiLabel ? maxima(windows) : combine(windows, labels, this.#info.least_verdict ?? 0);
+    return this.isMultiLabel ? maxima(windows) : combine(windows, this.#info);
+  }
+
+  /**
+   * @param {Int32Array} window
+   * @param {AbortSignal} [signal]
+   */
+  #tag(window, signal) {
+    const index = this.#info.lengths.findIndex((length) => window.length <= length);
+    return this.#graph(index, signal).tag(window);
+  }
+
+  /**
+   * @param {number} index
+   * @param {AbortSignal} [signal]
+   */
+  #graph(index, signal) {
+    signal?.throwIfAborted();
+    if (this.#compiled.deleted) throw new TfsentError("This model is closed. Load it again.");
+    return this.#graphs[index];
   }
 }
 
-/** @param {string} text */
-function codePoints(text) {
-  const points = new Int32Array(text.length);
-  let count = 0;
-  for (let at = 0; at < text.length; count++) {
-    points[count] = /** @type {number} */ (text.codePointAt(at));
-    at += points[count] > 0xffff ? 2 : 1;
-  }
-  return count < points.length ? points.subarray(0, count) : points;
-}
-
-/** Not setTimeout, which a tab in the background slows to once a second. */
-function nextTask() {
-  const { port1, port2 } = new MessageChannel();
-  port2.postMessage(null);
-  return new Promise((resolve) => (port1.onmessage = resolve)).then(() => port1.close());
+/** @param {unknown} text */
+function checkText(text) {
+  if (typeof text !== "string") throw new TfsentError("Give the text as a string.");
 }

@@ -4,12 +4,12 @@ import { Tensor } from "@litertjs/core";
  * What a model file says about itself.
  * @typedef {object} ModelInfo
  * @property {number} format
- * @property {"sentence" | "aspect" | "multi-label"} task
+ * @property {"sentence" | "aspect" | "multi-label" | "spans"} task
  * @property {string[]} labels
  * @property {number[]} lengths The N of each text_N signature, rising.
  * @property {number} aspect_length
  * @property {string[]} categories
- * @property {number} [least_verdict]
+ * @property {number} [least_verdict] What a window needs to overrule a majority of neutral ones.
  * @property {number[]} thresholds One for each label of a multi-label model.
  */
 

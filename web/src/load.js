@@ -4,7 +4,7 @@ import { Classifier } from "./classifier.js";
 import { TfsentError } from "./errors.js";
 import { readInfo } from "./info.js";
 
-const NEWEST_FORMAT = 2;
+const NEWEST_FORMAT = 3;
 const FIRST_FORMAT_WITH_CHECKSUM = 2;
 const DEFAULT_WASM = "/node_modules/@litertjs/core/wasm/";
 
@@ -23,6 +23,11 @@ export async function load(source, { wasm = DEFAULT_WASM } = {}) {
   let compiled;
   try {
     compiled = await loadAndCompile(file, { accelerator: "wasm" });
+    if (hasChecksum(file) && !compiled.signatures.info) {
+      throw new TfsentError(
+        "The model has one graph, for other hosts. Convert it without --length and --mediapipe.",
+      );
+    }
     const info = await readInfo(compiled);
     if (info.format > NEWEST_FORMAT) {
       throw new TfsentError("The model's format is newer than this library. Upgrade it.");

@@ -9,6 +9,14 @@ import { Tensor, getGlobalLiteRt } from "@litertjs/core";
  */
 
 /**
+ * @typedef {object} Tags
+ * @property {number[]} ends Where the term that starts at each code point ends, or 0.
+ * @property {(at: number) => number[]} scoresAt
+ */
+
+const NOTHING = new Int32Array();
+
+/**
  * One text_N signature. The public `run` describes and checks every tensor on every call, which
  * adds half to the time of a short text. This makes its inputs once, and calls what `run` ends in.
  */
@@ -17,9 +25,10 @@ export class TextGraph {
   #runner;
   #inputs;
   #buffers;
-  #labelCount;
   #probabilitiesAt;
+  #endsAt;
   #fitsAt;
+  #labelCount;
 
   /** @param {import("@litertjs/core").SignatureRunner} runner */
   constructor(runner) {
@@ -31,31 +40,56 @@ export class TextGraph {
     }));
     this.#buffers = this.#inputs.map(({ tensor }) => tensor.liteRtTensorBuffer);
     const outputs = runner.getOutputDetails();
-    this.#probabilitiesAt = outputs.findIndex(({ name }) => name === "probabilities");
-    this.#labelCount = outputs[this.#probabilitiesAt].shape[0];
+    const names = outputs.map(({ name }) => name);
+    this.#probabilitiesAt = names.indexOf("probabilities");
+    this.#endsAt = names.indexOf("ends");
     // Only ALBERT models have this: 0 when a text has more tokens than the signature has slots.
-    this.#fitsAt = outputs.findIndex(({ name }) => name === "fits");
+    this.#fitsAt = names.indexOf("fits");
+    const { shape } = outputs[this.#probabilitiesAt];
+    this.#labelCount = shape[shape.length - 1];
   }
 
   /**
    * The probabilities, or null if the text does not fit.
    * @param {Int32Array} text
-   * @param {Int32Array} aspect
+   * @param {Int32Array} [aspect]
    */
-  async run(text, aspect) {
-    for (const { isAspect, length, tensor } of this.#inputs) {
-      this.#write(tensor.liteRtTensorBuffer, length, isAspect ? aspect : text);
-    }
-    const { liteRtCompiledModel, signatureIndex } = this.#runner;
-    const outputs = await liteRtCompiledModel.run(signatureIndex, this.#buffers);
-    const fits = this.#fitsAt < 0 || this.#readFlag(outputs[this.#fitsAt]);
-    const probabilities = this.#readFloats(outputs[this.#probabilitiesAt]);
+  async score(text, aspect) {
+    const outputs = await this.#run(text, aspect);
+    const fits = this.#fitsAt < 0 || this.#read(outputs[this.#fitsAt], Int32Array, 1)[0] !== 0;
+    const probabilities = this.#read(outputs[this.#probabilitiesAt], Float32Array, this.#labelCount);
     for (const output of outputs) output.delete();
     return fits ? probabilities : null;
   }
 
+  /**
+   * What a span model gives for each code point.
+   * @param {Int32Array} text
+   * @returns {Promise<Tags>}
+   */
+  async tag(text) {
+    const outputs = await this.#run(text);
+    const ends = this.#read(outputs[this.#endsAt], Int32Array, text.length);
+    const count = this.#labelCount;
+    const rows = this.#read(outputs[this.#probabilitiesAt], Float32Array, text.length * count);
+    for (const output of outputs) output.delete();
+    return { ends, scoresAt: (at) => rows.slice(at * count, (at + 1) * count) };
+  }
+
   close() {
     for (const { tensor } of this.#inputs) tensor.delete();
+  }
+
+  /**
+   * @param {Int32Array} text
+   * @param {Int32Array} aspect
+   */
+  #run(text, aspect = NOTHING) {
+    for (const { isAspect, length, tensor } of this.#inputs) {
+      this.#write(tensor.liteRtTensorBuffer, length, isAspect ? aspect : text);
+    }
+    const { liteRtCompiledModel, signatureIndex } = this.#runner;
+    return liteRtCompiledModel.run(signatureIndex, this.#buffers);
   }
 
   /**
@@ -72,21 +106,17 @@ export class TextGraph {
     buffer.unlock();
   }
 
-  /** @param {NativeBuffer} buffer */
-  #readFloats(buffer) {
-    const start = buffer.lock(this.#wasm.LiteRtTensorBufferLockMode.READ);
-    const floats = new Float32Array(this.#wasm.HEAPU8.buffer, start, this.#labelCount);
+  /**
+   * @param {NativeBuffer} buffer
+   * @param {new (heap: ArrayBufferLike, start: number, count: number) => ArrayLike<number>} Type
+   * @param {number} count
+   */
+  #read(buffer, Type, count) {
+    const start = buffer.lock(this.#wasm.LiteRtTensorBufferLockMode.READ) >>> 0;
+    const stored = new Type(this.#wasm.HEAPU8.buffer, start, count);
     const numbers = [];
-    for (let i = 0; i < floats.length; i++) numbers.push(floats[i]);
+    for (let i = 0; i < count; i++) numbers.push(stored[i]);
     buffer.unlock();
     return numbers;
-  }
-
-  /** @param {NativeBuffer} buffer */
-  #readFlag(buffer) {
-    const start = buffer.lock(this.#wasm.LiteRtTensorBufferLockMode.READ) >>> 2;
-    const flag = this.#wasm.HEAPU32[start] !== 0;
-    buffer.unlock();
-    return flag;
   }
 }

@@ -1,37 +1,49 @@
 // How long text is read. The same rule as tfsent/runtime/{windows,decoding}.py.
 
-import { top } from "./prediction.js";
+import { mentions } from "./mentions.js";
+import { NOT_MENTIONED, top } from "./prediction.js";
 
 const OVERLAP = 32;
-const NO_VERDICT = ["neutral", "not mentioned"];
+const NO_VERDICT = ["neutral", NOT_MENTIONED];
 
 /**
- * Evenly spread, overlapping windows, or the one around an aspect that the text holds. A text
- * within `longest` is one with more tokens than that signature has slots, and is halved.
+ * Windows around every mention of the aspect, or else evenly spread. A text within `longest` is one
+ * with more tokens than that signature has slots, and is halved.
  * @param {Int32Array} text
  * @param {Int32Array} aspect
  * @param {number} longest
  */
 export function cut(text, aspect, longest) {
   const width = text.length > longest ? longest : Math.max(text.length >> 1, 2 * OVERLAP);
-  const spare = text.length - width;
-  /** @param {number} start */
-  const from = (start) => text.subarray(start, start + width);
-  const found = indexOf(text, aspect);
-  if (found >= 0) {
-    return [from(Math.min(Math.max(found + (aspect.length >> 1) - (width >> 1), 0), spare))];
+  let starts = [];
+  let last = -Infinity;
+  for (const [first, end] of mentions(text, aspect)) {
+    const start = Math.min(Math.max(((first + end) >> 1) - (width >> 1), 0), text.length - width);
+    // A mention in the first three quarters of a window has its verdict there too.
+    if (start > last && end > last + ((3 * width) >> 2)) starts.push((last = start));
   }
-  const length = Math.ceil((text.length - OVERLAP) / (width - OVERLAP));
-  return Array.from({ length }, (_, i) => from(Math.floor((i * spare) / (length - 1))));
+  if (!starts.length) starts = spaced(text.length, width, Math.min(OVERLAP, width >> 1));
+  return starts.map((start) => text.subarray(start, start + width));
+}
+
+/**
+ * Where evenly spread windows start.
+ * @param {number} size
+ * @param {number} width
+ * @param {number} overlap
+ */
+export function spaced(size, width, overlap) {
+  if (size <= width) return [0];
+  const length = Math.ceil((size - overlap) / (width - overlap));
+  return Array.from({ length }, (_, i) => Math.floor((i * (size - width)) / (length - 1)));
 }
 
 /**
  * Averages the windows that give a verdict, each weighted by the odds of its top label.
  * @param {number[][]} windows
- * @param {string[]} labels
- * @param {number} leastVerdict What a window needs to overrule a majority of neutral ones.
+ * @param {import("./info.js").ModelInfo} info
  */
-export function combine(windows, labels, leastVerdict) {
+export function combine(windows, { labels, least_verdict: leastVerdict = 0 }) {
   const silent = windows.filter((scores) => NO_VERDICT.includes(labels[top(scores)]));
   const least = 2 * silent.length > windows.length ? leastVerdict : 0;
   const verdicts = windows.filter(
@@ -49,15 +61,4 @@ export function combine(windows, labels, leastVerdict) {
  */
 export function maxima(windows) {
   return windows.reduce((highest, scores) => highest.map((each, i) => Math.max(each, scores[i])));
-}
-
-/**
- * @param {Int32Array} text
- * @param {Int32Array} part
- */
-function indexOf(text, part) {
-  for (let at = text.indexOf(part[0]); at >= 0; at = text.indexOf(part[0], at + 1)) {
-    if (part.every((point, i) => text[at + i] === point)) return at;
-  }
-  return -1;
 }

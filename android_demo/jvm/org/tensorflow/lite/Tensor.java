@@ -6,9 +6,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
+import java.util.Arrays;
 
 /**
- * A vector in the runtime's memory. What is copied must have exactly its type and length. As in
+ * A tensor in the runtime's memory. What is copied must have exactly its type and size. As in
  * LiteRT, an output buffer's position moves on, and an input's stays.
  */
 public final class Tensor {
@@ -28,11 +29,9 @@ public final class Tensor {
   Tensor(Pointer environment, Pointer described, Pointer needs) {
     Memory type = new Memory(TYPE_BYTES);
     LiteRt.call("GetRankedTensorType", described, type);
-    if ((type.getByte(RANK_OFFSET) & 0x7f) != 1) {
-      throw new IllegalArgumentException("The stand-in takes vectors only.");
-    }
     elementType = type.getInt(0);
-    length = type.getInt(DIMENSIONS_OFFSET);
+    int[] shape = type.getIntArray(DIMENSIONS_OFFSET, type.getByte(RANK_OFFSET) & 0x7f);
+    length = Arrays.stream(shape).reduce(1, Math::multiplyExact);
     buffer = LiteRt.create("CreateManagedTensorBufferFromRequirements", environment, type, needs);
     long bytes = LiteRt.count("GetTensorBufferSize", buffer);
     content = LiteRt.create("GetTensorBufferHostMemory", buffer).getByteBuffer(0, bytes);

@@ -17,6 +17,7 @@ import org.json.JSONException;
 import org.json.JSONObject;
 import org.tfsent.Prediction;
 import org.tfsent.SentimentClassifier;
+import org.tfsent.Term;
 import org.tfsent.demo.Example;
 import org.tfsent.demo.Latency;
 
@@ -48,11 +49,25 @@ public final class Main {
     }
   }
 
-  private static JSONObject score(SentimentClassifier model, Example example) {
-    Prediction answer = model.classify(example.text, example.aspect);
+  private static Object score(SentimentClassifier model, Example example) {
+    Object given = example.askOf(model);
+    if (!(given instanceof Prediction answer)) {
+      return ((List<?>) given).stream().map(term -> describe((Term) term)).toList();
+    }
     Object label = model.isMultiLabel() ? JSONObject.NULL : answer.getLabel();
     return new JSONObject(
         Map.of("label", label, "labels", answer.getLabels(), "scores", answer.getScores()));
+  }
+
+  private static String describe(Term term) {
+    return new JSONObject(
+            Map.of(
+                "term", term.getTerm(),
+                "start", term.getStart(),
+                "end", term.getEnd(),
+                "label", term.getLabel(),
+                "scores", term.getScores()))
+        .toString();
   }
 
   private static JSONObject time(SentimentClassifier model, List<Example> examples) {
@@ -71,8 +86,7 @@ public final class Main {
   private static long residentBytesAfter(
       int calls, SentimentClassifier model, List<Example> examples) throws IOException {
     for (int call = 0; call < calls; call++) {
-      Example example = examples.get(call % examples.size());
-      model.classify(example.text, example.aspect);
+      examples.get(call % examples.size()).askOf(model);
     }
     String status = Files.readString(Path.of("/proc/self/status"));
     return 1024 * Long.parseLong(status.split("VmRSS:\\s*")[1].split(" ")[0]);

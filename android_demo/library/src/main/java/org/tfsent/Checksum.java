@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.zip.CRC32;
 
-/** The trailer that ends a file of format 2: a mark, then the CRC-32 of all before the sum. */
+/** The trailer that ends a file from format 2 on: a mark, then the CRC-32 of all before the sum. */
 final class Checksum {
   private static final ByteBuffer MARK =
       ByteBuffer.wrap("tfsentck".getBytes(StandardCharsets.US_ASCII));

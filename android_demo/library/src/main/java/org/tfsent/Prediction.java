@@ -2,7 +2,6 @@ package org.tfsent;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -11,31 +10,43 @@ public final class Prediction {
   /** The label of a text in which the model knows nothing. It is not one of the model's labels. */
   public static final String UNSURE = "unsure";
 
+  /** The label for a term that the text does not hold. */
+  public static final String NOT_MENTIONED = "not mentioned";
+
   private static final double LEAST_SPREAD = 1e-6;
 
   private final ModelInfo info;
   private final float[] probabilities;
+  private final boolean isUnmentioned;
 
-  Prediction(ModelInfo info, float[] probabilities) {
+  Prediction(ModelInfo info, float[] probabilities, boolean isUnmentioned) {
     this.info = info;
+    this.isUnmentioned = isUnmentioned;
     this.probabilities = probabilities;
   }
 
-  /** The most probable label, or {@link #UNSURE}. A multi-label model has {@link #getLabels}. */
+  /**
+   * The most probable label, {@link #UNSURE} or {@link #NOT_MENTIONED}. A multi-label model has
+   * {@link #getLabels}.
+   */
   public String getLabel() {
     if (info.isMultiLabel()) {
       throw new IllegalStateException("This model gives several labels. Call getLabels().");
+    }
+    if (isUnmentioned) {
+      return NOT_MENTIONED;
     }
     return isUnsure() ? UNSURE : info.labels.get(top(probabilities));
   }
 
   /**
    * The labels that reach their thresholds, most probable first, and maybe none. For a single-label
-   * model, the most probable label, or none if it is unsure.
+   * model, the most probable label, or none if it gives no verdict.
    */
   public List<String> getLabels() {
     if (!info.isMultiLabel()) {
-      return isUnsure() ? Collections.<String>emptyList() : Collections.singletonList(getLabel());
+      boolean isGiven = isUnmentioned ? info.labels.contains(NOT_MENTIONED) : !isUnsure();
+      return isGiven ? Collections.singletonList(getLabel()) : Collections.<String>emptyList();
     }
     List<String> chosen = new ArrayList<>();
     float[] unranked = probabilities.clone();
@@ -56,11 +67,7 @@ public final class Prediction {
 
   /** Each label's probability, in the model's order. */
   public Map<String, Float> getScores() {
-    Map<String, Float> scores = new LinkedHashMap<>();
-    for (int i = 0; i < probabilities.length; i++) {
-      scores.put(info.labels.get(i), probabilities[i]);
-    }
-    return scores;
+    return info.byLabel(probabilities);
   }
 
   @Override

@@ -6,13 +6,9 @@ import java.io.Closeable;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.json.JSONException;
 import org.tensorflow.lite.InterpreterApi;
 
 /**
@@ -21,14 +17,8 @@ import org.tensorflow.lite.InterpreterApi;
  * <p>Threads may share one; their calls take turns. Load and classify off the main thread.
  */
 public final class SentimentClassifier implements Closeable {
-  private static final String CUT_SHORT = "it is damaged or cut short. Copy it again.";
-  private static final int[] NO_ASPECT = {};
-
-  private final InterpreterApi.Options options;
+  private final ModelFile model;
   private final ModelInfo info;
-  // One entry per length, from the shortest to the longest.
-  private final ByteBuffer[] views;
-  private final TextGraph[] graphs;
   private boolean closed;
 
   /** Loads an asset, which must be stored uncompressed: {@code noCompress 'tflite'}. */
@@ -41,7 +31,9 @@ public final class SentimentClassifier implements Closeable {
       Context context, String name, InterpreterApi.Options options) throws IOException {
     try (AssetFileDescriptor asset = context.getAssets().openFd(name);
         FileInputStream apk = new FileInputStream(asset.getFileDescriptor())) {
-      return load(apk.getChannel(), asset.getStartOffset(), asset.getLength(), name, options);
+      return new SentimentClassifier(
+          ModelFile.load(
+              apk.getChannel(), asset.getStartOffset(), asset.getLength(), name, options));
     }
   }
 
@@ -54,7 +46,8 @@ public final class SentimentClassifier implements Closeable {
   public static SentimentClassifier fromFile(File file, InterpreterApi.Options options)
       throws IOException {
     try (FileInputStream stream = new FileInputStream(file)) {
-      return load(stream.getChannel(), 0, file.length(), file.getName(), options);
+      return new SentimentClassifier(
+          ModelFile.load(stream.getChannel(), 0, file.length(), file.getName(), options));
     }
   }
 
@@ -62,41 +55,9 @@ public final class SentimentClassifier implements Closeable {
     return new InterpreterApi.Options().setNumThreads(1);
   }
 
-  private static SentimentClassifier load(
-      FileChannel channel, long start, long size, String name, InterpreterApi.Options options)
-      throws IOException {
-    String refusal = "Cannot load " + name + " as a tfsent model: ";
-    try {
-      ByteBuffer file = channel.map(FileChannel.MapMode.READ_ONLY, start, size);
-      return new SentimentClassifier(file.order(ByteOrder.LITTLE_ENDIAN), options);
-    } catch (IndexOutOfBoundsException error) {
-      throw new IOException(refusal + CUT_SHORT, error);
-    } catch (IllegalArgumentException | IllegalStateException | JSONException error) {
-      throw new IOException(refusal + error.getMessage(), error);
-    }
-  }
-
-  private SentimentClassifier(ByteBuffer file, InterpreterApi.Options options)
-      throws JSONException {
-    this.options = options;
-    boolean hasChecksum = Checksum.isPresent(file);
-    if (hasChecksum && !Checksum.matches(file)) {
-      throw new IllegalArgumentException("it is damaged, as its checksum differs. Copy it again.");
-    }
-    SignatureViews signatures = new SignatureViews(file);
-    try (InterpreterApi reader =
-        InterpreterApi.create(signatures.of(ModelInfo.SIGNATURE), options)) {
-      info = ModelInfo.read(reader);
-    }
-    if (info.needsChecksum && !hasChecksum) {
-      throw new IllegalArgumentException(CUT_SHORT);
-    }
-    views = new ByteBuffer[info.lengths.length];
-    for (int i = 0; i < views.length; i++) {
-      views[i] = signatures.of("text_" + info.lengths[i]);
-    }
-    graphs = new TextGraph[views.length];
-    graph(0); // A runtime that lacks an op should refuse the file now.
+  private SentimentClassifier(ModelFile model) {
+    this.model = model;
+    info = model.info;
   }
 
   public List<String> getLabels() {
@@ -108,9 +69,14 @@ public final class SentimentClassifier implements Closeable {
     return info.isMultiLabel();
   }
 
-  /** Whether the model answers per aspect. */
+  /** Whether the model has {@link #find}. */
+  public boolean findsTerms() {
+    return info.findsTerms;
+  }
+
+  /** Whether {@code classify} needs an aspect. */
   public boolean needsAspect() {
-    return info.aspectLength > 0;
+    return info.needsAspect();
   }
 
   /** The aspects that the model was trained on. Empty if it takes any term from the text. */
@@ -125,70 +91,51 @@ public final class SentimentClassifier implements Closeable {
 
   /** The sentiment of a text towards an aspect. The aspect is null for any other model. */
   public synchronized Prediction classify(String text, String aspect) {
-    if (closed) {
-      throw new IllegalStateException("This classifier is closed. Load the model again.");
+    checkOpen();
+    info.checkAspect(aspect);
+    int[] points = CodePoints.of(text);
+    int[] term = aspect == null ? TextGraph.NO_ASPECT : CodePoints.of(aspect);
+    // A category need not be named to be spoken of.
+    boolean mustBeNamed = aspect != null && info.categories.isEmpty();
+    boolean isUnmentioned = mustBeNamed && Mentions.of(points, term).isEmpty();
+    return new Prediction(info, score(points, term), isUnmentioned);
+  }
+
+  /** The aspect terms of a text of any length, in order, from a model that finds them. */
+  public synchronized List<Term> find(String text) {
+    checkOpen();
+    if (!findsTerms()) {
+      throw new IllegalArgumentException("This model finds no terms. Call classify.");
     }
-    if (needsAspect() != (aspect != null)) {
-      throw new IllegalArgumentException(
-          needsAspect()
-              ? "This model answers per aspect. Call classify(text, aspect)."
-              : "This model takes no aspect. Call classify(text).");
-    }
-    int[] aspectPoints = aspect == null ? NO_ASPECT : codePoints(aspect);
-    return new Prediction(info, score(codePoints(text), aspectPoints));
+    return Terms.find(model, text);
   }
 
   /** Frees the native memory, once any call in progress has ended. */
   @Override
   public synchronized void close() {
     closed = true;
-    for (TextGraph graph : graphs) {
-      if (graph != null) {
-        graph.close();
-      }
+    model.close();
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException("This classifier is closed. Load the model again.");
     }
-    Arrays.fill(graphs, null);
-    Arrays.fill(views, null);
   }
 
   private float[] score(int[] text, int[] aspect) {
-    for (int i = 0; i < graphs.length; i++) {
-      float[] scores = text.length <= info.lengths[i] ? graph(i).run(text, aspect) : null;
-      if (scores != null) {
-        return scores;
-      }
+    if (info.findsTerms && text.length <= info.window) {
+      return Terms.judgeMentions(model, text, aspect);
     }
-    int width = Windows.width(text.length, info.lengths[graphs.length - 1]);
+    float[] scores = model.score(text, aspect);
+    if (scores != null) {
+      return scores;
+    }
+    int width = Windows.width(text.length, info.window);
     List<float[]> windows = new ArrayList<>();
     for (int start : Windows.starts(text, aspect, width)) {
       windows.add(score(Arrays.copyOfRange(text, start, start + width), aspect));
     }
-    return info.isMultiLabel()
-        ? Windows.maxima(windows)
-        : Windows.combine(windows, info.labels, info.leastVerdict);
-  }
-
-  /** Prepared on first use, so that the first answer waits for no other length. */
-  private TextGraph graph(int index) {
-    if (graphs[index] == null) {
-      InterpreterApi interpreter = InterpreterApi.create(views[index], options);
-      try {
-        graphs[index] = new TextGraph(interpreter, info.lengths[index], info);
-      } catch (IllegalArgumentException error) {
-        interpreter.close();
-        throw error;
-      }
-    }
-    return graphs[index];
-  }
-
-  // String.codePoints() needs API 24.
-  private static int[] codePoints(String text) {
-    int[] points = new int[text.codePointCount(0, text.length())];
-    for (int i = 0, at = 0; i < points.length; i++) {
-      points[i] = text.codePointAt(at);
-      at += Character.charCount(points[i]);
-    }
-    return points;
+    return info.isMultiLabel() ? Windows.maxima(windows) : Windows.combine(windows, info);
   }
 }

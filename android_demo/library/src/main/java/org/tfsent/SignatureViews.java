@@ -60,6 +60,9 @@ final class SignatureViews {
   /** A model whose first graph is this signature's. */
   ByteBuffer of(String key) {
     int signature = indexOf(key);
+    if (signature < 0) {
+      throw new IllegalArgumentException("it has no signature " + key + ".");
+    }
     int first = signatures.get(signature).getInt(SIGNATURE_GRAPH);
     SortedSet<Integer> called = new TreeSet<>();
     addCalledGraphs(first, called);
@@ -85,13 +88,17 @@ final class SignatureViews {
     return from(start);
   }
 
+  boolean has(String key) {
+    return indexOf(key) >= 0;
+  }
+
   private int indexOf(String key) {
     for (int i = 0; i < signatures.size(); i++) {
       if (signatures.get(i).holdsString(SIGNATURE_KEY, key)) {
         return i;
       }
     }
-    throw new IllegalArgumentException("it has no signature " + key + ".");
+    return -1;
   }
 
   private void addCalledGraphs(int graph, SortedSet<Integer> called) {

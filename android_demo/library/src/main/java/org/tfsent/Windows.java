@@ -2,12 +2,13 @@ package org.tfsent;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 
 /** How long text is read. The same rule as tfsent/runtime/{windows,decoding}.py. */
 final class Windows {
   private static final int OVERLAP = 32;
-  private static final List<String> NO_VERDICT = Arrays.asList("neutral", "not mentioned");
+  private static final List<String> NO_VERDICT = Arrays.asList("neutral", Prediction.NOT_MENTIONED);
 
   private Windows() {}
 
@@ -16,37 +17,52 @@ final class Windows {
     return textLength > longest ? longest : Math.max(textLength / 2, 2 * OVERLAP);
   }
 
-  /** Where evenly spread windows start, or the one around an aspect that the text holds. */
+  /** Where windows start: around every mention of the aspect, or else evenly spread. */
   static int[] starts(int[] text, int[] aspect, int width) {
-    int spare = text.length - width;
-    int found = indexOf(text, aspect);
-    if (found >= 0) {
-      return new int[] {Math.min(Math.max(found + aspect.length / 2 - width / 2, 0), spare)};
+    List<int[]> places =
+        aspect.length == 0 ? Collections.<int[]>emptyList() : Mentions.of(text, aspect);
+    if (places.isEmpty()) {
+      return spaced(text.length, width, Math.min(OVERLAP, width / 2));
     }
-    int stride = width - OVERLAP;
-    int[] starts = new int[(text.length - OVERLAP + stride - 1) / stride];
-    for (int i = 0; i < starts.length; i++) {
-      starts[i] = (int) ((long) i * spare / (starts.length - 1));
+    int[] starts = new int[places.size()];
+    int count = 0;
+    for (int[] place : places) {
+      int middle = (place[0] + place[1]) >>> 1;
+      int start = Math.min(Math.max(middle - width / 2, 0), text.length - width);
+      // A mention in the first three quarters of a window has its verdict there too.
+      if (count == 0 || start > starts[count - 1] && place[1] > starts[count - 1] + 3 * width / 4) {
+        starts[count++] = start;
+      }
+    }
+    return Arrays.copyOf(starts, count);
+  }
+
+  /** Where evenly spread windows start. */
+  static int[] spaced(int length, int width, int overlap) {
+    int stride = width - overlap;
+    int[] starts = new int[length <= width ? 1 : (length - overlap + stride - 1) / stride];
+    for (int i = 1; i < starts.length; i++) {
+      starts[i] = (int) ((long) i * (length - width) / (starts.length - 1));
     }
     return starts;
   }
 
   /** Averages the windows that give a verdict, each weighted by the odds of its top label. */
-  static float[] combine(List<float[]> windows, List<String> labels, double leastVerdict) {
+  static float[] combine(List<float[]> windows, ModelInfo info) {
     List<float[]> verdicts = new ArrayList<>();
     List<float[]> firm = new ArrayList<>();
     List<float[]> silent = new ArrayList<>();
     for (float[] window : windows) {
       int top = Prediction.top(window);
-      boolean hasVerdict = !NO_VERDICT.contains(labels.get(top));
+      boolean hasVerdict = !NO_VERDICT.contains(info.labels.get(top));
       (hasVerdict ? verdicts : silent).add(window);
-      if (hasVerdict && window[top] >= leastVerdict) {
+      if (hasVerdict && window[top] >= info.leastVerdict) {
         firm.add(window);
       }
     }
     // In a long neutral text, some window leans one way by chance.
     List<float[]> voters = verdicts.size() < silent.size() ? firm : verdicts;
-    double[] sums = new double[labels.size()];
+    double[] sums = new double[info.labels.size()];
     double total = 0;
     for (float[] voter : voters.isEmpty() ? silent : voters) {
       double top = voter[Prediction.top(voter)];
@@ -72,18 +88,5 @@ final class Windows {
       }
     }
     return maxima;
-  }
-
-  private static int indexOf(int[] text, int[] part) {
-    for (int start = 0; part.length > 0 && start + part.length <= text.length; start++) {
-      int matched = 0;
-      while (matched < part.length && text[start + matched] == part[matched]) {
-        matched++;
-      }
-      if (matched == part.length) {
-        return start;
-      }
-    }
-    return -1;
   }
 }

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.tfsent.SentimentClassifier;
 
-/** How long a model takes from a string to probabilities. */
+/** How long a model takes from a string to its answer. */
 public final class Latency {
   private static final int MOST_CALLS = 5000;
   private static final long WARM_UP_NANOS = 500_000_000L;
@@ -33,7 +33,7 @@ public final class Latency {
     for (long spent = 0; calls < MOST_CALLS && spent < budget; calls++) {
       Example example = examples.get(calls % examples.size());
       long start = System.nanoTime();
-      classifier.classify(example.text, example.aspect);
+      example.askOf(classifier);
       nanos[calls] = System.nanoTime() - start;
       spent += nanos[calls];
     }
