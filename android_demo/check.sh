@@ -15,7 +15,7 @@ dx_jar=$TFSENT_TOOLS/android/usr/share/java/com.android.dx.jar
 
 echo "Linking the resources"
 mkdir -p "$work"/{assets,classes,generated,litert/org}
-cp ../tfsent/bundled/model.tflite "$work/assets"
+cp ../tfsent/bundled/*.tflite "$work/assets"
 # Gradle adds the package from `namespace`.
 sed 's/<manifest /&package="org.tfsent.demo" /' app/src/main/AndroidManifest.xml >"$work/manifest.xml"
 aapt2 compile --dir app/src/main/res -o "$work/resources.zip"
@@ -39,7 +39,7 @@ java -cp "$dx_jar" com.android.dx.command.Main --dex --min-sdk-version=24 \
 jar -uf "$work/linked.apk" -C "$work" classes.dex
 zipalign 4 "$work/linked.apk" "$work/demo.apk"
 
-echo "Running the on-device tests on the JVM, with the model inside the APK"
+echo "Running the on-device tests on the JVM, with the models inside the APK"
 jvm/java.sh -Dapk="$work/demo.apk" org.junit.runner.JUnitCore \
   org.tfsent.demo.{ClassifierTest,ModelWorkerTest} 2>"$work/log" || { cat "$work/log" >&2; exit 1; }
 

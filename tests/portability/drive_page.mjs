@@ -3,7 +3,7 @@
 import { copyFile } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
 
-export default async function (page, { root, files, scratch, text }) {
+export default async function (page, { root, files, scratch, text, marked }) {
   const shown = {};
   async function note(step) {
     await page.waitForSelector('body[aria-busy="false"]');
@@ -17,6 +17,8 @@ export default async function (page, { root, files, scratch, text }) {
 
   await page.goto("/web/");
   await note("opened");
+  await page.click("#examples button:last-child");
+  await note("example");
   await page.fill("#text", text);
   await note("typed");
   await choose(files.damaged);
@@ -26,6 +28,8 @@ export default async function (page, { root, files, scratch, text }) {
   const pasteWasUnanswered = await page.evaluate(typeDuringPaste, text);
   await note("pasted");
   shown.pasted.pasteWasUnanswered = pasteWasUnanswered;
+  await page.keyboard.insertText("很好，不行。".repeat(50_000));
+  await note("too long");
 
   // One path with new content each time, as after converting again.
   for (const name of ["multi-label", "markup", "sentence", "aspect"]) {
@@ -39,6 +43,11 @@ export default async function (page, { root, files, scratch, text }) {
   }
   await page.fill("#aspect", "房间");
   await note("aspect named");
+  await page.fill("#aspect", "早餐");
+  await note("aspect absent");
+  await choose(files.tagger);
+  await page.fill("#text", marked);
+  await note("own tagger");
 
   const missing = { packages: "**/node_modules/**", wasm: "**/*.wasm", model: "**/model.tflite" };
   for (const [part, pattern] of Object.entries(missing)) {
@@ -60,6 +69,11 @@ function whatIsShown() {
     status: words("status"),
     error: words("error"),
     model: words("model"),
+    finder: words("finder"),
+    text: document.getElementById("text").value,
+    copy: words("marks"),
+    marks: [...document.querySelectorAll("mark")].map((x) => [x.textContent, x.dataset.label]),
+    listed: [...document.querySelectorAll("#terms li")].map((item) => item.textContent),
     chosenFiles: document.getElementById("file").files.length,
     scores: Object.fromEntries(rows.map((row) => [row.firstChild.textContent, score(row)])),
   };
@@ -71,7 +85,7 @@ async function typeDuringPaste(text) {
     const field = Object.assign(document.getElementById("text"), { value });
     field.dispatchEvent(new Event("input"));
   };
-  enter("很好，不行。".repeat(50_000));
+  enter("很好，不行。".repeat(8000));
   await new Promise((resolve) => setTimeout(resolve));
   const unanswered = document.body.ariaBusy === "true";
   enter(text);

@@ -1,30 +1,37 @@
-import { UNSURE, load } from "tfsent";
+import { load } from "tfsent";
+import { AspectsPanel } from "./aspects.js";
+import { element } from "./elements.js";
+import { VerdictPanel } from "./verdict.js";
 
 const WASM = "./node_modules/@litertjs/core/wasm/";
-const BUNDLED = "../tfsent/bundled/model.tflite";
+// A browser's own field lags on more than this, whatever the page does.
+const LONGEST_TEXT = 50_000;
+// A longer text is answered once typing pauses.
+const LONGEST_ANSWERED_AT_ONCE = 1000;
+const PAUSE_MS = 300;
 
-const element = (id) => document.getElementById(id);
-const create = (tag, fields) => Object.assign(document.createElement(tag), fields);
-let model;
+const aspects = new AspectsPanel(element("finder"));
+const verdict = new VerdictPanel(element("model"));
 let answering = new AbortController();
 let tasks = 0;
 
 /** A refused file leaves the earlier model, and its name, in place. */
-async function open(source, name) {
+async function open(...named) {
   element("choose").disabled = true;
-  try {
-    const loaded = await load(source, { wasm: WASM });
-    answering.abort();
-    model?.close();
-    model = loaded;
-    element("model").textContent = name;
-    element("aspect").hidden = !model.needsAspect;
-    element("error").textContent = "";
-  } catch (error) {
-    element("error").textContent = `Did not open ${name}. ${error.message}`;
-  }
+  const failures = await Promise.all(named.map(([name, source]) => openOne(name, source)));
+  element("error").textContent = failures.find(Boolean) ?? "";
   element("choose").disabled = false;
   await answer();
+}
+
+async function openOne(name, source) {
+  try {
+    const model = await load(source, { wasm: WASM });
+    answering.abort();
+    (model.findsTerms ? aspects : verdict).use(model, name);
+  } catch (error) {
+    return `Did not open ${name}. ${error.message}`;
+  }
 }
 
 /** Gives up on the text before, so that typing never waits for a long one. */
@@ -32,35 +39,19 @@ async function answer() {
   answering.abort();
   const { signal } = (answering = new AbortController());
   const text = element("text").value;
-  const aspect = model?.needsAspect ? element("aspect").value.trim() : undefined;
-  if (!model) return show("No model is open.");
-  if (!text.trim()) return show("Type some text.");
-  if (aspect === "") return show("Name an aspect.");
-  try {
-    const start = performance.now();
-    const prediction = await model.predict(text, { aspect, signal });
-    const elapsed = (performance.now() - start).toFixed(1);
-    signal.throwIfAborted();
-    const verdict = prediction.labels.join(", ") || (model.isMultiLabel ? "no label" : UNSURE);
-    show(`${verdict}, in ${elapsed} ms`, prediction.probabilities);
-  } catch (error) {
-    if (!signal.aborted) show(`The model failed on this text. ${error.message}`);
+  if (text.length > LONGEST_ANSWERED_AT_ONCE) {
+    for (const panel of [verdict, aspects]) panel.say("Reading…");
+    await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
   }
+  for (const panel of [verdict, aspects]) if (!signal.aborted) await panel.update(text, signal);
 }
 
-function show(status, probabilities = []) {
-  element("status").textContent = status;
-  element("scores").replaceChildren(...probabilities.map((p, i) => scoreRow(model.labels[i], p)));
-}
-
-function scoreRow(label, score) {
-  const bar = create("div", { className: "bar", role: "meter", ariaLabel: label });
-  bar.ariaValueNow = 100 * score;
-  bar.style.setProperty("--score", score);
-  const row = create("div", { className: "score" });
-  const percent = `${(100 * score).toFixed(1)}%`;
-  row.append(create("span", { textContent: label }), bar, create("span", { textContent: percent }));
-  return row;
+function edited() {
+  // While a model loads, the answer waits for it.
+  if (element("choose").disabled) return;
+  // The reason that a bundled model is missing stays.
+  if (aspects.model && verdict.model) element("error").textContent = "";
+  whileBusy(answer());
 }
 
 async function whileBusy(task) {
@@ -70,15 +61,33 @@ async function whileBusy(task) {
   document.body.ariaBusy = String(--tasks > 0);
 }
 
-element("text").oninput = element("aspect").oninput = () => {
-  // While the first model loads, the status says so.
-  if (model) whileBusy(answer());
+// Not `maxlength`, which would cut a paste short and say nothing.
+element("text").onbeforeinput = (event) => {
+  const { value, selectionStart, selectionEnd } = event.target;
+  const size = value.length - (selectionEnd - selectionStart) + (event.data?.length ?? 0);
+  if (!event.data || size <= LONGEST_TEXT) return;
+  event.preventDefault();
+  element("error").textContent =
+    `That would make ${size.toLocaleString("en")} characters, and this field takes ` +
+    `${LONGEST_TEXT.toLocaleString("en")}. Paste less, or call the library, which takes any length.`;
 };
+element("text").oninput = element("aspect").oninput = edited;
+for (const example of element("examples").children) {
+  example.onclick = () => {
+    element("text").value = example.textContent;
+    edited();
+  };
+}
 element("choose").onclick = () => element("file").click();
 element("file").onchange = ({ target }) => {
   const [file] = target.files;
   // Otherwise choosing the same file again, once it is converted anew, would be no change.
   target.value = "";
-  if (file) whileBusy(open(file, file.name));
+  if (file) whileBusy(open([file.name, file]));
 };
-whileBusy(open(BUNDLED, "the bundled model"));
+whileBusy(
+  open(
+    ["the bundled model", "../tfsent/bundled/model.tflite"],
+    ["the bundled aspect model", "../tfsent/bundled/aspects.tflite"],
+  ),
+);

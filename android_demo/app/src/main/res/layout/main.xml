@@ -32,6 +32,13 @@
                     android:maxLines="6"
                     android:minLines="3" />
 
+                <TextView
+                    android:id="@+id/terms"
+                    style="@style/Caption"
+                    android:ellipsize="end"
+                    android:maxLines="4"
+                    android:paddingTop="8dp" />
+
                 <EditText
                     android:id="@+id/aspect"
                     style="@style/Line"

@@ -23,7 +23,7 @@ import org.junit.Test;
 import org.tfsent.Prediction;
 import org.tfsent.SentimentClassifier;
 
-/** The library with the bundled model. Runs on a device, and on the JVM through check.sh. */
+/** The library with the bundled models. Runs on a device, and on the JVM through check.sh. */
 public class ClassifierTest {
   private static final String PRAISE = "房间很干净，服务也很好";
   private static final String COMPLAINT = "质量太差了，非常失望";
@@ -47,6 +47,17 @@ public class ClassifierTest {
     for (int times = 1; times < 200; times *= 2) {
       assertEquals("positive", model.classify(repeat(PRAISE + "。", times)).getLabel());
       assertEquals("negative", model.classify(repeat(COMPLAINT + "。", times)).getLabel());
+    }
+  }
+
+  @Test
+  public void termsAreFoundAtTheirIndicesInTheString() throws IOException {
+    String text = "😀房间很干净";
+    try (SentimentClassifier finder = SentimentClassifier.fromAsset(context, "aspects.tflite")) {
+      assertEquals("[房间 [2, 4) positive]", finder.find(text).toString());
+      assertEquals("positive", finder.classify(PRAISE, "房間").getLabel());
+      assertEquals(Prediction.NOT_MENTIONED, finder.classify(PRAISE, "早餐").getLabel());
+      assertThrows(IllegalArgumentException.class, () -> finder.classify(PRAISE));
     }
   }
 
@@ -89,6 +100,7 @@ public class ClassifierTest {
   @Test
   public void misuseIsAnException() {
     assertThrows(IllegalArgumentException.class, () -> model.classify(PRAISE, "房间"));
+    assertThrows(IllegalArgumentException.class, () -> model.find(PRAISE));
     model.close();
     assertThrows(IllegalStateException.class, () -> model.classify(PRAISE));
   }

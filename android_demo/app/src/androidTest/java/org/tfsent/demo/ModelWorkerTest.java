@@ -11,6 +11,7 @@ import android.content.Context;
 import androidx.test.platform.app.InstrumentationRegistry;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -21,6 +22,7 @@ import org.junit.Before;
 import org.junit.Test;
 import org.tfsent.Prediction;
 import org.tfsent.SentimentClassifier;
+import org.tfsent.Term;
 
 /** What the screen relies on. The test's thread plays the main thread. */
 public class ModelWorkerTest implements ModelWorker.Listener {
@@ -60,7 +62,7 @@ public class ModelWorkerTest implements ModelWorker.Listener {
     finishJobs(1);
     assertEquals(Collections.singletonList("unreadable"), heard);
     assertSame(old, worker.model);
-    assertFalse(worker.busy);
+    assertFalse(worker.isBusy());
   }
 
   @Test
@@ -77,6 +79,25 @@ public class ModelWorkerTest implements ModelWorker.Listener {
     assertThrows(IllegalStateException.class, () -> old.classify("很好"));
   }
 
+  @Test
+  public void aModelThatFindsTermsWorksBesideTheOther() throws InterruptedException {
+    worker.load("aspects", () -> SentimentClassifier.fromAsset(context, "aspects.tflite"));
+    assertTrue(worker.isBusy());
+    finishJobs(1);
+    worker.find("隔音太差");
+    worker.find("房间很干净");
+    worker.classify(new Example("房间很干净", null));
+    finishJobs(3);
+    assertEquals(Arrays.asList("[房间 [0, 2) positive]", "positive"), heard);
+  }
+
+  @Test
+  public void aQuestionThatTheModelRefusesIsNoFailure() throws InterruptedException {
+    worker.classify(new Example("很好", "房间"));
+    finishJobs(1);
+    assertEquals(Collections.singletonList("unanswered"), heard);
+  }
+
   private void finishJobs(int count) throws InterruptedException {
     for (int i = 0; i < count; i++) {
       mainThread.poll(1, TimeUnit.MINUTES).run();
@@ -89,6 +110,16 @@ public class ModelWorkerTest implements ModelWorker.Listener {
   @Override
   public void onPrediction(Prediction prediction, double micros) {
     heard.add(prediction.getLabel());
+  }
+
+  @Override
+  public void onTerms(List<Term> terms) {
+    heard.add(terms.toString());
+  }
+
+  @Override
+  public void onUnanswered(Exception error) {
+    heard.add("unanswered");
   }
 
   @Override

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import org.tfsent.Prediction;
 import org.tfsent.SentimentClassifier;
+import org.tfsent.Term;
 
 /** The one screen. The fields restore their own text; everything else is in the worker. */
 public final class MainActivity extends Activity
@@ -27,7 +28,9 @@ public final class MainActivity extends Activity
   private ModelWorker worker;
   private ModelSources sources;
   private SentimentClassifier shownModel;
+  private SentimentClassifier shownFinder;
   private ScoreBars bars;
+  private TermMarks marks;
   private EditText text;
   private EditText aspect;
 
@@ -37,6 +40,7 @@ public final class MainActivity extends Activity
     setContentView(R.layout.main);
     text = (EditText) findViewById(R.id.text);
     aspect = (EditText) findViewById(R.id.aspect);
+    marks = new TermMarks(text, label(R.id.terms));
     text.addTextChangedListener(this);
     aspect.addTextChangedListener(this);
     findViewById(R.id.open).setOnClickListener(this);
@@ -46,7 +50,8 @@ public final class MainActivity extends Activity
     worker = (ModelWorker) getLastNonConfigurationInstance();
     if (worker == null) {
       worker = new ModelWorker(new MainThread());
-      worker.load(getString(R.string.bundled_model), sources.bundled());
+      worker.load(getString(R.string.bundled_model), sources.bundled("model.tflite"));
+      worker.load(getString(R.string.bundled_model), sources.bundled("aspects.tflite"));
     }
     worker.listener = this;
     onStateChanged();
@@ -90,9 +95,9 @@ public final class MainActivity extends Activity
 
   @Override
   public void onStateChanged() {
-    findViewById(R.id.busy).setVisibility(worker.busy ? View.VISIBLE : View.INVISIBLE);
-    findViewById(R.id.open).setEnabled(!worker.busy);
-    findViewById(R.id.benchmark).setEnabled(!worker.busy && worker.model != null);
+    findViewById(R.id.busy).setVisibility(worker.isBusy() ? View.VISIBLE : View.INVISIBLE);
+    findViewById(R.id.open).setEnabled(!worker.isBusy());
+    findViewById(R.id.benchmark).setEnabled(!worker.isBusy() && worker.model != null);
     Latency timed = worker.latency;
     label(R.id.timing)
         .setText(
@@ -100,8 +105,14 @@ public final class MainActivity extends Activity
                 ? ""
                 : getString(
                     R.string.timing, timed.p50Micros / 1e3, timed.p95Micros / 1e3, timed.calls));
+    label(R.id.model)
+        .setText(getString(R.string.models, orNone(worker.modelName), orNone(worker.finderName)));
     if (worker.model != shownModel) {
       showModel();
+    }
+    if (worker.finder != shownFinder) {
+      shownFinder = worker.finder;
+      worker.find(text.getText().toString());
     }
   }
 
@@ -110,16 +121,31 @@ public final class MainActivity extends Activity
     List<String> chosen = prediction.getLabels();
     List<String> names = new ArrayList<>();
     for (String each : chosen) {
-      names.add(bars.nameOf(each));
+      names.add(Labels.nameOf(this, each));
     }
     if (chosen.isEmpty()) {
-      names.add(getString(shownModel.isMultiLabel() ? R.string.no_label : R.string.unsure));
+      names.add(
+          shownModel.isMultiLabel()
+              ? getString(R.string.no_label)
+              : Labels.nameOf(this, prediction.getLabel()));
     }
     label(R.id.verdict).setText(TextUtils.join(", ", names));
     label(R.id.verdict)
-        .setTextColor(chosen.isEmpty() ? getColor(R.color.muted) : bars.colorOf(chosen.get(0)));
+        .setTextColor(
+            chosen.isEmpty() ? getColor(R.color.muted) : Labels.colorOf(this, chosen.get(0)));
     label(R.id.elapsed).setText(getString(R.string.elapsed, micros / 1e3));
-    bars.show(prediction);
+    boolean hasNoVerdict = chosen.isEmpty() && shownModel.needsAspect();
+    bars.show(hasNoVerdict ? null : prediction);
+  }
+
+  @Override
+  public void onTerms(List<Term> terms) {
+    marks.show(terms);
+  }
+
+  @Override
+  public void onUnanswered(Exception error) {
+    showNoVerdict(error.getMessage());
   }
 
   @Override
@@ -132,6 +158,9 @@ public final class MainActivity extends Activity
     if (shownModel != null) {
       classify();
     }
+    if (shownFinder != null) {
+      worker.find(text.getText().toString());
+    }
   }
 
   @Override
@@ -142,7 +171,6 @@ public final class MainActivity extends Activity
 
   private void showModel() {
     shownModel = worker.model;
-    label(R.id.model).setText(worker.modelName);
     aspect.setVisibility(shownModel.needsAspect() ? View.VISIBLE : View.GONE);
     bars = new ScoreBars((ViewGroup) findViewById(R.id.bars), shownModel.getLabels());
     ViewGroup list = (ViewGroup) findViewById(R.id.samples);
@@ -162,12 +190,17 @@ public final class MainActivity extends Activity
 
   private void classify() {
     String about = shownModel.needsAspect() ? aspect.getText().toString().trim() : null;
-    if (text.length() > 0 && !"".equals(about)) {
+    boolean isBlank = text.getText().toString().trim().isEmpty();
+    if (!isBlank && !"".equals(about)) {
       worker.classify(new Example(text.getText().toString(), about));
       return;
     }
     worker.classify(null);
-    label(R.id.verdict).setText(text.length() == 0 ? R.string.type_text : R.string.type_aspect);
+    showNoVerdict(getString(isBlank ? R.string.type_text : R.string.type_aspect));
+  }
+
+  private void showNoVerdict(String reason) {
+    label(R.id.verdict).setText(reason);
     label(R.id.verdict).setTextColor(getColor(R.color.muted));
     label(R.id.elapsed).setText("");
     bars.show(null);
@@ -189,6 +222,10 @@ public final class MainActivity extends Activity
       samples.add(new Example(parts[1], about));
     }
     return samples;
+  }
+
+  private String orNone(String name) {
+    return name == null ? getString(R.string.no_model) : name;
   }
 
   private TextView label(int id) {

@@ -20,11 +20,11 @@ final class ModelSources {
     this.context = context.getApplicationContext();
   }
 
-  Callable<SentimentClassifier> bundled() {
+  Callable<SentimentClassifier> bundled(final String asset) {
     return new Callable<SentimentClassifier>() {
       @Override
       public SentimentClassifier call() throws IOException {
-        return SentimentClassifier.fromAsset(context, "model.tflite");
+        return SentimentClassifier.fromAsset(context, asset);
       }
     };
   }

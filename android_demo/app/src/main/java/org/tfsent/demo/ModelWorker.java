@@ -7,42 +7,55 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.tfsent.Prediction;
 import org.tfsent.SentimentClassifier;
+import org.tfsent.Term;
 
 /**
- * Does all work on a model in one background thread, and outlives a rotation. Its methods, its
+ * Does all work on the models in one background thread, and outlives a rotation. Its methods, its
  * visible fields and the listener belong to the main thread.
  */
 final class ModelWorker {
   interface Listener {
-    /** The model, the latency or {@code busy} has changed. */
+    /** A model, the latency or {@code busy} has changed. */
     void onStateChanged();
 
     void onPrediction(Prediction prediction, double micros);
+
+    void onTerms(List<Term> terms);
+
+    /** The model cannot answer what was typed, such as half of a category's name. */
+    void onUnanswered(Exception error);
 
     void onFailure(Exception error);
   }
 
   Listener listener;
-  /** Null until the first one has loaded. */
+  /** Gives the verdict. Null until the first one has loaded. */
   SentimentClassifier model;
   String modelName;
+  /** Finds terms. Null likewise. */
+  SentimentClassifier finder;
+  String finderName;
   /** Null until this model has been timed. */
   Latency latency;
-  /** Whether a model is loading or being timed. */
-  boolean busy;
 
   private final Executor mainThread;
   private final ExecutorService background = Executors.newSingleThreadExecutor();
   private volatile Example newest;
+  private volatile String newestMarked;
+  private int slowJobs;
   private boolean closed;
 
   ModelWorker(Executor mainThread) {
     this.mainThread = mainThread;
   }
 
-  /** Replaces the model. If loading fails, the old one stays. */
+  /** Whether a model is loading or being timed. */
+  boolean isBusy() {
+    return slowJobs > 0;
+  }
+
+  /** Replaces the model of the same kind. If loading fails, the old one stays. */
   void load(final String name, final Callable<SentimentClassifier> loader) {
-    setBusy(true);
     new Job<SentimentClassifier>() {
       @Override
       SentimentClassifier work() throws Exception {
@@ -53,15 +66,20 @@ final class ModelWorker {
       void finish(SentimentClassifier loaded) {
         if (closed) {
           loaded.close();
-          return;
+        } else if (loaded.findsTerms()) {
+          newestMarked = null;
+          retire(finder);
+          finder = loaded;
+          finderName = name;
+        } else {
+          newest = null;
+          retire(model);
+          model = loaded;
+          modelName = name;
+          latency = null;
         }
-        retireModel();
-        model = loaded;
-        modelName = name;
-        latency = null;
-        setBusy(false);
       }
-    }.start();
+    }.startSlow();
   }
 
   /** Only the newest request is answered, so fast typing builds no queue. Null cancels. */
@@ -91,12 +109,37 @@ final class ModelWorker {
           listener.onPrediction(prediction, micros);
         }
       }
+
+      @Override
+      void fail(Exception error) {
+        if (example == newest) {
+          listener.onUnanswered(error);
+        }
+      }
+    }.start();
+  }
+
+  /** Likewise for the terms of a text. */
+  void find(final String text) {
+    newestMarked = text;
+    final SentimentClassifier classifier = finder;
+    new Job<List<Term>>() {
+      @Override
+      List<Term> work() {
+        return text.equals(newestMarked) ? classifier.find(text) : null;
+      }
+
+      @Override
+      void finish(List<Term> terms) {
+        if (text.equals(newestMarked) && terms != null && listener != null) {
+          listener.onTerms(terms);
+        }
+      }
     }.start();
   }
 
   void benchmark(final List<Example> examples) {
     final SentimentClassifier classifier = model;
-    setBusy(true);
     new Job<Latency>() {
       @Override
       Latency work() {
@@ -106,20 +149,20 @@ final class ModelWorker {
       @Override
       void finish(Latency measured) {
         latency = measured;
-        setBusy(false);
       }
-    }.start();
+    }.startSlow();
   }
 
   void close() {
     closed = true;
-    retireModel();
+    newest = null;
+    newestMarked = null;
+    retire(model);
+    retire(finder);
     background.shutdown();
   }
 
-  private void retireModel() {
-    newest = null;
-    final SentimentClassifier old = model;
+  private void retire(final SentimentClassifier old) {
     if (old != null) {
       // Behind the jobs that still use it.
       background.execute(
@@ -132,8 +175,8 @@ final class ModelWorker {
     }
   }
 
-  private void setBusy(boolean value) {
-    busy = value;
+  private void countSlowJobs(int change) {
+    slowJobs += change;
     if (listener != null) {
       listener.onStateChanged();
     }
@@ -143,13 +186,25 @@ final class ModelWorker {
   private abstract class Job<T> implements Runnable {
     private T result;
     private Exception failure;
+    private boolean isSlow;
 
     abstract T work() throws Exception;
 
     abstract void finish(T result);
 
+    void fail(Exception error) {
+      listener.onFailure(error);
+    }
+
     void start() {
       background.execute(this);
+    }
+
+    /** The screen shows that this one is under way. */
+    void startSlow() {
+      isSlow = true;
+      countSlowJobs(1);
+      start();
     }
 
     @Override
@@ -171,11 +226,11 @@ final class ModelWorker {
     private void deliver() {
       if (failure == null) {
         finish(result);
-        return;
+      } else if (listener != null) {
+        fail(failure);
       }
-      setBusy(false);
-      if (listener != null) {
-        listener.onFailure(failure);
+      if (isSlow) {
+        countSlowJobs(-1);
       }
     }
   }

@@ -8,15 +8,11 @@ import android.view.View;
 import android.view.ViewGroup;
 import android.widget.ProgressBar;
 import android.widget.TextView;
-import java.util.Arrays;
 import java.util.List;
 import org.tfsent.Prediction;
 
 /** A row for each of a model's labels: its name, a bar and a percentage. */
 final class ScoreBars {
-  // In the order of the string array `sentiments`.
-  private static final List<String> SENTIMENTS = Arrays.asList("negative", "neutral", "positive");
-  private static final int[] COLORS = {R.color.negative, R.color.neutral, R.color.positive};
   private static final int GLIDE_MILLIS = 150;
 
   private final Context context;
@@ -30,9 +26,9 @@ final class ScoreBars {
     rows.removeAllViews();
     for (String label : labels) {
       View row = LayoutInflater.from(context).inflate(R.layout.score_row, rows, false);
-      ((TextView) row.findViewById(R.id.label)).setText(nameOf(label));
+      ((TextView) row.findViewById(R.id.label)).setText(Labels.nameOf(context, label));
       ((ProgressBar) row.findViewById(R.id.bar))
-          .setProgressTintList(ColorStateList.valueOf(colorOf(label)));
+          .setProgressTintList(ColorStateList.valueOf(Labels.colorOf(context, label)));
       rows.addView(row);
     }
   }
@@ -49,15 +45,5 @@ final class ScoreBars {
       glide.setAutoCancel(true);
       glide.setDuration(GLIDE_MILLIS).start();
     }
-  }
-
-  String nameOf(String label) {
-    int index = SENTIMENTS.indexOf(label);
-    return index < 0 ? label : context.getResources().getStringArray(R.array.sentiments)[index];
-  }
-
-  int colorOf(String label) {
-    int index = SENTIMENTS.indexOf(label);
-    return context.getColor(index < 0 ? R.color.accent : COLORS[index]);
   }
 }
