@@ -3,7 +3,6 @@
 python -m benchmarks.aspects semeval SEMEVAL_FOLDER WORK_FOLDER
 python -m benchmarks.aspects chinese CHINESE_FOLDER WORK_FOLDER
 python -m benchmarks.aspects speed Restaurants_Test_Gold.xml WORK_FOLDER/restaurants-small
-python -m benchmarks.aspects tokenizer SEMEVAL_FOLDER
 """
 
 import zlib
@@ -13,22 +12,17 @@ from typing import Any
 
 import numpy as np
 import typer
-from defusedxml import ElementTree
 
 import tfsent
-from benchmarks.stock_albert import reference_ids, stock_encoder
+from benchmarks.stock_encoders import stock_albert
 from tfsent.data import Dataset, ReadOptions, read_dataset
 from tfsent.data.splits import text_key
-from tfsent.families.albert_bigru.training import DEFAULT_ALBERT
 from tfsent.families.clauses import joined_clauses
 from tfsent.families.registry import load_run
-from tfsent.hub import model_file
 from tfsent.reporting.latency import measure
 from tfsent.runs.folder import is_run
 from tfsent.runs.run import Run
 from tfsent.tasks.metrics import score
-from tfsent.text.aspect_tokenizers import PieceTokenizer
-from tfsent.text.pieces import Pieces
 
 SEMEVAL = {"restaurants": "Restaurants", "laptops": "Laptops", "categories": "Restaurants"}
 CHINESE = ("camera", "car", "notebook", "phone")
@@ -87,7 +81,7 @@ def chinese(data: Path, work: Path, seed: int = 0) -> None:
 def speed(data: Path, run: Path) -> None:
     """Median time from text to answer on one thread, beside the stock recipe, taking turns."""
     source, test = load_run(run), read_dataset(data)
-    contenders = {"stock": stock_encoder(source), "tfsent": _int8(source).predict}
+    contenders = {"stock": stock_albert(source), "tfsent": _int8(source).predict}
     rows = np.random.default_rng(0).permutation(len(test))[: ROUNDS * TIMED_ROWS]
     medians: dict[str, list[float]] = {name: [] for name in contenders}
     for chosen in map(test.take, np.array_split(rows, ROUNDS)):
@@ -97,21 +91,6 @@ def speed(data: Path, run: Path) -> None:
     for name, times in medians.items():
         print(f"{name}: {np.median(times):.2f} ms (rounds {min(times):.2f} to {max(times):.2f})")
     print(f"{np.median(medians['stock']) / np.median(medians['tfsent']):.1f} times faster")
-
-
-@app.command()
-def tokenizer(data: Path, albert: str = DEFAULT_ALBERT) -> None:
-    """How many sentences get the same ids as from `sentencepiece`."""
-    pieces = Pieces.load(model_file(albert, "spiece.model"))
-    files = sorted(data.glob("*.xml"))
-    texts = [node.text for file in files for node in ElementTree.parse(file).iter("text")]
-    ours = PieceTokenizer(pieces).encode(texts, [""] * len(texts))["ids"]
-    different = [
-        text
-        for text, ids in zip(texts, ours, strict=True)
-        if ids[1:-2].tolist() != reference_ids(pieces.processor, text)
-    ]
-    print(f"{len(texts) - len(different)} of {len(texts)} are the same. Different: {different}")
 
 
 def both_right(model: Any, clauses: Dataset) -> float:

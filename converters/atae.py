@@ -6,7 +6,7 @@ from tfsent.converters.gru_loop import GruWeights, run_gru
 from tfsent.graph import ops
 from tfsent.graph.builder import Tensor
 from tfsent.graph.weights import Matrix, Precision, dense
-from tfsent.layers.albert import MASKED
+from tfsent.layers.transformer import MASKED
 from tfsent.layers.weights import Weights
 from tfsent.text import roles
 from tfsent.text.unit_ops import Layout

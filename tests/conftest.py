@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from albert_fixtures import english_rows, tiny_albert  # noqa: F401
+from encoder_fixtures import english_rows, make_bert, tiny_albert, tiny_bert  # noqa: F401
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)

@@ -1,21 +1,16 @@
-import csv
 import random
 from itertools import product
 
 import pytest
 
-from tfsent.data import read_dataset
+pytest.importorskip("tf_keras")
+
+import tfsent
 from tfsent.errors import TfsentError
-
-pytest.importorskip("jieba")
-
-from scripts.teacher.command import label
-from scripts.teacher.edits import ChineseEdits, EnglishEdits
-from scripts.teacher.texts import (
-    clauses,
-    identities,
-    texts_to_label,
-)
+from tfsent.runtime.classifier import Classifier
+from tfsent.teaching import lessons
+from tfsent.teaching.cutting import clauses, identities, texts_to_label
+from tfsent.teaching.edits import ChineseEdits, EnglishEdits
 
 SUBJECTS = ["房间", "服务", "早餐", "位置", "环境", "味道"]
 ROWS = [
@@ -24,31 +19,6 @@ ROWS = [
     for word, name in [("好", "positive"), ("差", "negative")]
 ]
 TEXTS = [text for text, _ in ROWS]
-
-
-def write_csv(path, rows):
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([("text", "label"), *rows])
-    return path
-
-
-@pytest.fixture(scope="module")
-def tiny_bert(tmp_path_factory):
-    torch = pytest.importorskip("torch")
-    transformers = pytest.importorskip("transformers")
-    folder = tmp_path_factory.mktemp("bert")
-    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(set("".join(TEXTS)))]
-    (folder / "vocab.txt").write_text("\n".join(tokens), encoding="utf-8")
-    config = transformers.BertConfig(
-        vocab_size=len(tokens),
-        hidden_size=16,
-        num_hidden_layers=1,
-        num_attention_heads=2,
-        intermediate_size=16,
-    )
-    torch.manual_seed(0)
-    transformers.BertModel(config).save_pretrained(folder)
-    return str(folder)
 
 
 def test_clauses_keep_their_marks_and_their_numbers():
@@ -91,41 +61,56 @@ def test_held_out_text_is_neither_written_nor_cut():
     assert not any("泳池" in text for text in guarded)
 
 
-def test_the_teacher_learns_and_its_file_is_training_data(tmp_path, tiny_bert, capsys):
-    output = tmp_path / "teacher.csv"
-    label(
-        [write_csv(tmp_path / "train.csv", ROWS)],
-        output,
-        model=tiny_bert,
-        dev=write_csv(tmp_path / "dev.csv", ROWS[:6]),
-        held_out=[write_csv(tmp_path / "test.csv", ROWS[6:10])],
-        epochs=12,
-        batch_size=8,
-        learning_rate=5e-3,
-    )
-    assert "dev accuracy: 100.0% of 6" in capsys.readouterr().out
-    with output.open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
-    assert list(rows[0]) == ["text", "p_negative", "p_positive", "kind"]
-    assert {row["kind"] for row in rows} == {"whole", "span", "edit"}
-
-    soft = read_dataset(output)
-    answers = {text: soft.labels[i] for text, i in zip(soft.texts, soft.classes, strict=True)}
-    assert soft.is_soft
-    assert not answers.keys() & set(TEXTS[:10])
-    assert [(text, answers[text]) for text in TEXTS[10:]] == ROWS[10:]
+QUICK = {"from_scratch": True, "prune": 0, "qat": False}
 
 
-def test_star_ratings_survive_as_column_names(tmp_path, tiny_bert):
-    stars = [(text, row % 5 + 1) for row, text in enumerate(TEXTS)]
-    label([write_csv(tmp_path / "stars.csv", stars)], tmp_path / "out.csv", model=tiny_bert)
-    assert read_dataset(tmp_path / "out.csv").labels == ("1", "2", "3", "4", "5")
+def test_a_finished_run_and_plain_text_are_enough_and_labelling_resumes(
+    trained, reviews, tmp_path, monkeypatch, capsys
+):
+    texts, asked, answer = [text for text, _ in reviews], [], Classifier.probabilities
+
+    def interrupted(model, batch):
+        asked.append(len(batch))
+        if len(asked) == 3:
+            raise KeyboardInterrupt
+        return answer(model, batch)
+
+    monkeypatch.setattr(lessons.Classifier, "probabilities", interrupted)
+    options = {"output": tmp_path / "run", "teacher": trained, "unlabelled": texts, "epochs": 3}
+    with pytest.raises(KeyboardInterrupt):
+        tfsent.train(**options, **QUICK)
+    student = tfsent.train(**options, **QUICK)
+    assert "Labelling: resuming at batch 1 of" in capsys.readouterr().err
+    assert student.labels == trained.labels
+    assert tfsent.evaluate(reviews, student).accuracy > 0.9
 
 
-def test_bad_requests_stop_before_training(tmp_path):
-    train, output = write_csv(tmp_path / "train.csv", ROWS), tmp_path / "teacher.csv"
-    with pytest.raises(TfsentError, match="would replace the input"):
-        label([train], train)
-    with pytest.raises(TfsentError, match="fewer than two classes"):
-        label([train], output, held_out=[train])
-    assert not output.exists()
+def test_an_encoder_with_no_head_is_tuned_first(tiny_bert, english_rows, capsys):
+    rows = [(text, label) for text, _, label in english_rows]
+    student = tfsent.train(rows, teacher=tiny_bert, epochs=3, **QUICK)
+    assert "Tuning the teacher" in capsys.readouterr().err
+    assert student.recipe.arch == "mc-ggru" and student.metrics["dev_accuracy"] > 0.8
+
+
+def test_a_teacher_of_several_labels_gives_its_student_the_same(make_bert, english_rows):
+    folder = make_bert(("LABEL_0", "LABEL_1"), problem_type="multi_label_classification")
+    read = tfsent.ReadOptions(labels={"0": "a", "1": "b"})
+    texts = [text for text, _, _ in english_rows]
+    student = tfsent.train(teacher=folder, unlabelled=texts, read=read, epochs=1, **QUICK)
+    assert (student.labels, student.task.name) == (("a", "b"), "multi-label")
+
+
+def test_bad_requests_stop_before_any_work(trained, tiny_bert, english_rows):
+    for options, message in [
+        ({}, "Give DATA"),
+        ({"teacher": trained}, "--unlabelled text"),
+        ({"data": ROWS, "unlabelled": TEXTS}, "needs a --teacher"),
+        ({"teacher": tiny_bert, "unlabelled": TEXTS}, "no trained head"),
+        ({"teacher": trained, "unlabelled": ["好", "差"]}, "too few"),
+        ({"teacher": trained, "unlabelled": TEXTS, "epochs": 0}, "--epochs must"),
+        ({"teacher": trained, "data": [(x, f"very {y}") for x, y in ROWS]}, "teacher answers"),
+        ({"teacher": trained, "data": english_rows, "unlabelled": TEXTS}, "needs them named"),
+        ({"teacher": trained.path, "data": ROWS, "output": trained.path}, "would replace"),
+    ]:
+        with pytest.raises(TfsentError, match=message):
+            tfsent.train(**options)

@@ -13,6 +13,7 @@ _TRAINING = (
     "opencc",
     "filelock",
     "scipy",
+    "tokenizers",
 )
 _INSTALL = 'In the tfsent folder, run: pip install ".[train]"'
 

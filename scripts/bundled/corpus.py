@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from scripts.bundled.generate import generate
-from scripts.teacher.texts import clauses, identities, identity
 from tfsent.data import Dataset, ReadOptions, align, concatenate, read_dataset, read_texts
 from tfsent.runtime.contract import SENTIMENTS
+from tfsent.teaching.cutting import clauses, identities, identity
 from tfsent.text.folding import is_punctuation
 from tfsent.text.lexicon import fold, split_units
 

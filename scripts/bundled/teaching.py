@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from scripts.bundled.corpus import NEGATIVE, NEUTRAL, POSITIVE, Corpus, polar_accuracy
-from scripts.teacher.texts import texts_to_label
 from tfsent.console import say
 from tfsent.data import Dataset, concatenate
 from tfsent.runtime.contract import SENTIMENTS
+from tfsent.teaching.cutting import texts_to_label
 
 MENDED_SHARE = 0.2
 _BATCH, _LEARNING_RATE, _MOST_TOKENS = 32, 1e-4, 112
@@ -83,7 +83,7 @@ def _teacher(corpus: Corpus, course: Course, path: Path) -> Any:
     """
     import torch
 
-    from scripts.teacher.encoder import Teacher
+    from scripts.bundled.encoder import Teacher
 
     teacher = Teacher(course.teacher, len(SENTIMENTS), _BATCH, 0, _MOST_TOKENS)
     teacher.economize()

@@ -8,34 +8,24 @@ import pytest
 pytest.importorskip("tf_keras")
 
 from tfsent.converters.export import export
-from tfsent.converters.huggingface import load_albert
+from tfsent.converters.huggingface import load_pretrained
 from tfsent.errors import TfsentError
-from tfsent.families.albert_bigru import FAMILY
+from tfsent.families.transformer import FAMILY
+from tfsent.families.transformer.importing import as_start
+from tfsent.families.transformer.levelling import levelled
 from tfsent.layers.backend import keras
-from tfsent.layers.balanced import balance
 from tfsent.layers.inputs import Inputs
 from tfsent.layers.weights import read_weights
-from tfsent.runs.run import Run
 from tfsent.runtime.classifier import Classifier
 from tfsent.text import roles
-from tfsent.text.aspect_tokenizers import PieceTokenizer
 
 TEXTS = ["The food was great, but the service was slow.", "Awful wine", "", "1.2." * 20]
 ASPECTS = ["service", "wine", "food", ""]
 
 
-def untrained(source, **changes):
-    albert = load_albert(str(source))
-    recipe = FAMILY.recipe().but(
-        task="aspect", hidden=8, albert=albert.config, passes=albert.config.num_hidden_layers
-    )
-    return Run(
-        FAMILY,
-        recipe.but(**changes),
-        ("a", "b", "c"),
-        PieceTokenizer(albert.pieces),
-        albert.weights,
-    )
+def untrained(source):
+    recipe = FAMILY.recipe().but(task="aspect", hidden=8)
+    return as_start(load_pretrained(str(source)), recipe, ("a", "b", "c"))
 
 
 def batch_of(run, count):
@@ -64,7 +54,7 @@ def test_hidden_states_are_those_of_transformers():
 
 
 def test_the_file_answers_as_keras_does_whatever_the_length(run):
-    dense, long = "1.2," * 128, "the music was lovely " * 40 + "but the staff was slow"
+    dense, long = "…" * 300, "the music was lovely " * 40 + "but the staff was slow"
     texts, aspects = [*TEXTS, dense, long, long], [*ASPECTS, "food", "staff", "price"]
     assert not run.encoder.fits(dense, "food")
     answers = Classifier(export(run, "float32")).probabilities(texts, aspects)
@@ -74,17 +64,18 @@ def test_the_file_answers_as_keras_does_whatever_the_length(run):
 def test_a_signature_with_too_few_slots_gives_no_answer(run):
     from ai_edge_litert.interpreter import Interpreter
 
-    call = Interpreter(model_content=export(run, "int8")).get_signature_runner("text_48")
-    for text, fits in (("ok", 1), ("1.2." * 8, 0)):
-        codepoints = np.array([text], "U48").view(np.int32)
+    call = Interpreter(model_content=export(run, "int8")).get_signature_runner("text_512")
+    for text, fits in (("ok", 1), ("…" * 300, 0)):
+        codepoints = np.array([text], "U512").view(np.int32)
         answer = call(codepoints=codepoints, aspect=np.array(["food"], "U64").view(np.int32))
         assert answer["fits"].tolist() == [fits]
         assert answer["probabilities"].sum() == pytest.approx(fits)
 
 
-def test_more_passes_cost_no_bytes(run):
+def test_more_passes_store_no_more_weights(run):
     deep = replace(run, recipe=run.recipe.but(passes=9))
-    assert abs(len(export(deep, "int8")) - len(export(run, "int8"))) < 1000
+    shared = run.weights["expand/kernel"].T.tobytes()
+    assert export(deep, "float32").count(shared) == 1
 
 
 def test_balancing_keeps_the_answers_and_rescues_int8(run):
@@ -93,10 +84,7 @@ def test_balancing_keeps_the_answers_and_rescues_int8(run):
     weights["embedding_norm/gamma"][0] *= 1000
     weights["widen/kernel"][0] /= 1000
     spiky = replace(run, weights=weights)
-    model, batch = spiky.build(), batch_of(run, 4)
-    expected = keras.activations.softmax(model(batch)).numpy()
-    balance(model, [batch])
-    balanced = replace(run, weights=read_weights(model))
+    expected, balanced = spiky.probabilities(TEXTS, ASPECTS), levelled(spiky, TEXTS, ASPECTS)
 
     def error(run, precision):
         answers = Classifier(export(run, precision, lean=True)).probabilities(TEXTS, ASPECTS)
@@ -109,12 +97,12 @@ def test_balancing_keeps_the_answers_and_rescues_int8(run):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("config.json", "{}", "does not describe an ALBERT"),
-        ("config.json", {"num_hidden_groups": 2}, "one shared layer"),
+        ("config.json", "{}", "no stated model_type"),
+        ("config.json", {"num_hidden_groups": 2}, "several groups"),
         ("config.json", {"hidden_size": 64}, "config.json"),
-        ("model.safetensors", "cut", "Cannot read ALBERT's weights"),
-        ("spiece.model", "cut", "not a SentencePiece model"),
-        ("spiece.model", None, "has no spiece.model"),
+        ("model.safetensors", "cut", "Cannot read"),
+        ("spiece.model", "cut", "is damaged"),
+        ("spiece.model", None, "or spiece.model"),
     ],
 )
 def test_a_folder_that_is_no_albert_is_explained(tiny_albert, tmp_path, name, content, message):
@@ -126,4 +114,4 @@ def test_a_folder_that_is_no_albert_is_explained(tiny_albert, tmp_path, name, co
     else:
         file.write_text(content)
     with pytest.raises(TfsentError, match=message):
-        load_albert(str(file.parent))
+        load_pretrained(str(file.parent))

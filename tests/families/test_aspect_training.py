@@ -12,10 +12,10 @@ import tfsent
 from tfsent.converters.export import export
 from tfsent.data import read_dataset
 from tfsent.errors import TfsentError
-from tfsent.families.albert_bigru.contrasts import contrasts
-from tfsent.families.albert_bigru.edits import edited
 from tfsent.families.clauses import clauses_of, joined_clauses
 from tfsent.families.registry import FAMILIES, load_run
+from tfsent.families.transformer.contrasts import contrasts
+from tfsent.families.transformer.edits import edited
 from tfsent.layers.weights import is_matrix
 from tfsent.runtime.classifier import Classifier
 
@@ -36,8 +36,8 @@ def student(tmp_path_factory, english_rows, tiny_albert):
     folder = tmp_path_factory.mktemp("student") / "run"
     with pytest.MonkeyPatch.context() as patch:
         # A random ALBERT has everything to learn.
-        patch.setitem(FAMILIES["albert-bigru"].presets["paper"], "learning_rate", 1e-3)
-        patch.setitem(FAMILIES["albert-bigru"].presets["small"], "edits", 1)
+        patch.setitem(FAMILIES["transformer"].presets["paper"], "learning_rate", 1e-3)
+        patch.setitem(FAMILIES["transformer"].presets["small"], "edits", 1)
         tfsent.train(english_rows, folder, albert=str(tiny_albert), epochs=40, learning_rate=1e-3)
     return load_run(folder)
 

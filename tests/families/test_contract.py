@@ -8,17 +8,19 @@ import pytest
 
 import tfsent
 from tfsent import TfsentError
-from tfsent.data import ReadOptions, read_dataset, split_dev
+from tfsent.data import Dataset, ReadOptions, read_dataset, split_dev
 from tfsent.families.registry import FAMILIES, choose
 from tfsent.runs.folder import save_run
 from tfsent.tasks import TASKS
 from tfsent.training.options import FAMILY_OPTIONS, TrainOptions
 
+# Spans have tests of their own, since their answers are not probabilities.
 PAIRS = [
-    (family, task)
+    (family, arch, task)
     for family in FAMILIES.values()
     for task in TASKS.values()
-    if family.per_aspect == task.per_aspect
+    for arch in (family.architectures if family.name == "transformer" else [None])
+    if family.gives(task) and not task.finds_terms and (arch != "albert-bigru" or task.per_aspect)
 ]
 OPTIONS = {
     "from_scratch": True,
@@ -40,6 +42,8 @@ TAKEN = {
     ("ggru", "small"): f"from_scratch vectors stop_words {FITTED}",
     ("char-cnn", "paper"): f"from_scratch vectors widths {FITTED}",
     ("light-bigru", "small"): f"from_scratch vectors {FITTED}",
+    ("tagger", "small"): f"from_scratch {FITTED}",
+    ("encoder", "small"): FITTED,
     ("albert-bigru", "small"): f"albert teacher {FITTED}",
     ("albert-bigru", "paper"): f"albert {FITTED}",
 }
@@ -55,14 +59,17 @@ def data_for(topics):
     return make
 
 
-@pytest.fixture(scope="module", params=PAIRS, ids=lambda pair: f"{pair[0].name}-{pair[1].name}")
-def run(request, data_for, tiny_albert, tmp_path_factory):
-    family, task = request.param
-    recipe = family.recipe().but(task=task.name, edits=0)
+@pytest.fixture(
+    scope="module", params=PAIRS, ids=lambda pair: f"{pair[1] or pair[0].name}-{pair[2].name}"
+)
+def run(request, data_for, tiny_albert, tiny_bert, tmp_path_factory):
+    family, arch, task = request.param
+    recipe = family.recipe(arch).but(task=task.name, edits=0)
     quick = {"albert": str(tiny_albert), "epochs": 1, "from_scratch": True}
     own = {name: value for name, value in quick.items() if name in family.own_options(recipe)}
     parts = split_dev(data_for(task.per_aspect, task.multi_label))
-    run = family.train(recipe, *parts, TrainOptions(prune=0, qat=False, **own), None)
+    options = TrainOptions(prune=0, qat=False, encoder=str(tiny_bert), **own)
+    run = family.train(recipe, *parts, options, None)
     return tfsent.load_run(save_run(run, tmp_path_factory.mktemp("contract")).path)
 
 
@@ -94,10 +101,11 @@ def test_the_tables_below_leave_nothing_out():
 @pytest.mark.parametrize("option", OPTIONS)
 @pytest.mark.parametrize(("arch", "preset"), TAKEN)
 def test_an_option_is_taken_or_refused(data_for, arch, preset, option):
-    data = data_for(
-        any(arch in each.architectures and each.per_aspect for each in FAMILIES.values())
-    )
+    data = data_for(arch.endswith("bigru"))
+    if arch == "tagger":
+        data = Dataset.of_spans(data.texts, data.labels, [((0, 1, at),) for at in data.classes])
     choices = {"arch": arch, "preset": preset, option: OPTIONS[option]}
+    choices |= {"encoder": "folder"} if arch == "encoder" else {}
     if option in TAKEN[arch, preset].split():
         family, recipe = choose(data, TrainOptions(**choices))
         assert option in family.own_options(recipe) and (recipe.arch, recipe.preset) == (
@@ -108,7 +116,7 @@ def test_an_option_is_taken_or_refused(data_for, arch, preset, option):
         with pytest.raises(
             TfsentError, match=f"--{option.replace('_', '-')} does not apply to {arch}"
         ):
-            tfsent.train(data, **choices)
+            choose(data, TrainOptions(**choices))
 
 
 @pytest.mark.parametrize(

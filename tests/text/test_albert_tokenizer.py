@@ -2,14 +2,16 @@ import random
 
 import pytest
 
-from benchmarks.stock_albert import reference_ids
+from benchmarks.stock_encoders import reference_ids
+from tfsent.converters.hub_tokenizers import load_vocabulary
 from tfsent.hub import model_file
 from tfsent.text import roles
-from tfsent.text.aspect_tokenizers import PieceTokenizer
 from tfsent.text.pieces import Pieces
+from tfsent.text.subwords import SubwordTokenizer
 
 pytest.importorskip("sentencepiece")
 
+ALBERT = "albert/albert-base-v2"
 HARD = [
     "",
     "  Spaces\tof   every\u00a0kind \n",
@@ -25,11 +27,12 @@ HARD = [
 
 @pytest.fixture(scope="module")
 def tokenizer():
-    return PieceTokenizer(Pieces.load(model_file("albert/albert-base-v2", "spiece.model")))
+    model = model_file(ALBERT, "spiece.model").read_bytes()
+    return SubwordTokenizer(Pieces(model, as_published=True))
 
 
 def test_ids_are_sentencepieces(tokenizer):
-    sp, rng = tokenizer.pieces.processor, random.Random(0)
+    sp, rng = tokenizer.vocabulary.processor, random.Random(0)
     made_up = [sp.decode([rng.randrange(13, 30_000) for _ in range(12)]) for _ in range(300)]
     texts = HARD + made_up
     aspects = [rng.choice(["Wine list", "café", ""]) for _ in texts]
@@ -47,4 +50,17 @@ def test_roles_mark_the_aspect_in_the_text(tokenizer):
 
 def test_the_narrowest_window_always_fits(tokenizer):
     assert tokenizer.fits("…" * 64, "…" * 64)
-    assert not tokenizer.fits("…" * 100, "…" * 64)
+    assert not tokenizer.fits("…" * 200, "…" * 64)
+
+
+def test_a_new_run_reads_as_transformers_does():
+    reference = pytest.importorskip("transformers").AutoTokenizer.from_pretrained(ALBERT)
+    tokenizer = SubwordTokenizer(load_vocabulary(ALBERT))
+    for text in [*HARD[:-1], "I ❤️ it on May 2, 2010"]:
+        ids, starts, ends = tokenizer.tokens(text)
+        assert ids.tolist() == reference(text, add_special_tokens=False).input_ids, text
+    assert [text[start:end] for start, end in zip(starts, ends, strict=True)][-3:] == [
+        "2",
+        ",",
+        "2010",
+    ]

@@ -1,31 +1,45 @@
 """The whole path: read, train, prune, quantize, calibrate and save."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tfsent.console import say
-from tfsent.data import Data, Dataset, ReadOptions, align, describe, read_dataset, split_dev
+from tfsent.data import (
+    Data,
+    Dataset,
+    ReadOptions,
+    align,
+    describe,
+    read_dataset,
+    split_dev,
+)
+from tfsent.data.reviews import open_reviews, review_parts
 from tfsent.errors import TfsentError
 from tfsent.extras import require_training
-from tfsent.families.registry import choose, load_run
+from tfsent.families.registry import choose, run_or_encoder
 from tfsent.files import PathLike, refuse_to_overwrite
 from tfsent.reporting.descriptions import data_facts
-from tfsent.reporting.labelled import bundled_polarity, paths_in
+from tfsent.reporting.labelled import bundled_polarity, paths_in, read_for_model
 from tfsent.runs.folder import check_folder, save_run, training_in
 from tfsent.runs.run import Run
 from tfsent.runtime.classifier import check_categories, unknown_categories
 from tfsent.training.options import TrainOptions
+
+if TYPE_CHECKING:
+    from tfsent.teaching.course import Course
 
 LEAST_EXAMPLES = 10
 _PARITY_SAMPLE = 2000
 
 
 def train(
-    data: Data,
+    data: Data | None = None,
     output: PathLike | None = None,
     *,
     dev: Data | None = None,
@@ -47,7 +61,8 @@ def train(
     l2: float | None = None,
     widths: Sequence[int] | None = None,
     albert: str | None = None,
-    teacher: PathLike | None = None,
+    teacher: Run | PathLike | None = None,
+    unlabelled: Data | Iterable[str] | None = None,
 ) -> Run:
     """Train on a path, several paths, a DataFrame or (text, [aspect,] label) tuples.
 
@@ -55,10 +70,12 @@ def train(
     training cannot resume. docs/training.md describes each keyword.
     """
     require_training("Training")
+    start = None if base is None else run_or_encoder(base)
     options = TrainOptions(
         arch=arch,
         preset=preset,
-        base=base if base is None or isinstance(base, Run) else load_run(base),
+        base=start if isinstance(start, Run) else None,
+        encoder=start if isinstance(start, str) else None,
         from_scratch=from_scratch,
         vectors=vectors,
         stop_words=stop_words,
@@ -71,30 +88,43 @@ def train(
         l2=l2,
         widths=None if widths is None else tuple(widths),
         albert=albert,
-        teacher=teacher,
+        teacher=None if teacher is None else run_or_encoder(teacher),
         may_learn_dev=dev is None,
     )
-    if output is not None:
-        refuse_to_overwrite(output, paths_in(data) + paths_in(dev))
-    folder = None if output is None else check_folder(output)
     read = read or ReadOptions()
+    texts, text_paths = _unlabelled(unlabelled, read, alone=data is None)
+    inputs = paths_in(data) + text_paths
+    if output is not None:
+        refuse_to_overwrite(output, inputs + paths_in(dev) + paths_in(teacher))
+    folder = None if output is None else check_folder(output)
     if multi_label is not None:
         read = replace(read, multi_label=multi_label)
     if spans is not None:
         read = replace(read, spans=spans)
-    examples, held_out = _read(data, dev, read, options)
-    sources = tuple(str(Path(path).resolve()) for path in paths_in(data))
-    return _train(examples, held_out, options, folder, sources)
+    sources = tuple(str(Path(path).resolve()) for path in inputs)
+    if data is None and (teacher is None or unlabelled is None):
+        raise TfsentError("Give DATA with labels, or a --teacher and --unlabelled text.")
+    if unlabelled is not None and teacher is None:
+        raise TfsentError("--unlabelled needs a --teacher to label it. Give one, or leave it out.")
+    examples, held_out = (None, None) if data is None else _read(data, dev, read, options)
+    if examples and held_out and (teacher is None or examples.aspects is not None):
+        if unlabelled is not None:
+            raise TfsentError("A teacher of aspects needs them named. Leave --unlabelled out.")
+        return _train(examples, lambda: (examples, held_out), options, folder, sources)
+    course = _course(examples, held_out or dev, texts, read, options)
+    options = replace(options, teacher=None, may_learn_dev=False)
+    return _train(course.outline(), partial(course.taught, folder), options, folder, sources)
 
 
 def _train(
-    examples: Dataset,
-    dev: Dataset,
+    outline: Dataset,
+    prepare: Callable[[], tuple[Dataset, Dataset]],
     options: TrainOptions,
     folder: Path | None,
     sources: tuple[str, ...],
 ) -> Run:
-    family, recipe = choose(examples, options)
+    """`prepare` gives the training data, which `outline` is like, and the dev data."""
+    family, recipe = choose(outline, options)
 
     from tfsent.families.continuing import continued
     from tfsent.training.calibration import calibrated
@@ -103,6 +133,7 @@ def _train(
     with training_scope():
         saves = folder is not None and is_chief()
         with training_in(folder) if folder and saves else nullcontext():
+            examples, dev = prepare()
             method = continued if options.base else family.train
             run = method(recipe, examples, dev, options, folder)
             dev = run.dev or dev
@@ -110,13 +141,45 @@ def _train(
             sample = np.random.default_rng(options.seed).permutation(len(dev))[:_PARITY_SAMPLE]
             run = replace(
                 run,
-                label_map=(options.base.label_map if options.base else {}) | examples.label_map,
+                label_map=(options.base.label_map if options.base else {}) | outline.label_map,
                 categories=_categories(examples, options.base),
                 dev=dev.take(np.sort(sample)),
                 sources=sources,
                 path=None,
             )
             return save_run(run, folder) if folder and saves else run
+
+
+def _unlabelled(
+    source: Data | Iterable[str] | None, read: ReadOptions, alone: bool
+) -> tuple[list[str], list[str]]:
+    """Its texts, and its paths. Beside labelled data, the columns named are that data's."""
+    if source is None:
+        return [], []
+    read = read if alone else ReadOptions(read.text_column, announce=read.announce)
+    parts, paths = review_parts(source, read)
+    with open_reviews(parts, read, None) as reviews:
+        return [text for texts, _ in reviews.chunks() for text in texts], paths
+
+
+def _course(
+    examples: Dataset | None,
+    dev: Data | None,
+    texts: list[str],
+    read: ReadOptions,
+    options: TrainOptions,
+) -> "Course":
+    from tfsent.teaching.course import Course, finished_teacher, teacher_for
+
+    assert options.teacher
+    if options.base:
+        options.refuse(["teacher"], "the run that --base names")
+    if examples:
+        assert isinstance(dev, Dataset)
+        return Course(teacher_for(options.teacher, examples), examples, dev, texts, options.seed)
+    teacher = finished_teacher(options.teacher, read.labels)
+    held_out = None if dev is None else read_for_model(dev, read, teacher.label_map, teacher.task)
+    return Course(teacher, None, held_out and align(held_out, teacher.labels), texts, options.seed)
 
 
 def _categories(examples: Dataset, base: Run | None) -> tuple[str, ...]:

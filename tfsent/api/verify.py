@@ -2,16 +2,16 @@
 
 from typing import cast
 
-from tfsent.api.convert import parity_on_dev, written
+from tfsent.api.checking import parity_on, source_run
+from tfsent.api.convert import written
 from tfsent.converters.flat import Flat
-from tfsent.data import Data, ReadOptions, align
+from tfsent.data import Data, ReadOptions
 from tfsent.errors import TfsentError
 from tfsent.extras import require_training
-from tfsent.families.registry import load_run
+from tfsent.families.registry import run_or_encoder
 from tfsent.files import PathLike
 from tfsent.graph.weights import Precision
-from tfsent.reporting.labelled import read_cases
-from tfsent.reporting.parity import Parity, parity_of
+from tfsent.reporting.parity import Parity
 from tfsent.runs.run import Run
 from tfsent.runtime.classifier import Classifier, load
 
@@ -25,8 +25,9 @@ def verify(
 ) -> Parity:
     """`convert`'s parity check, on any text or on the run's dev sample."""
     require_training("Verifying")
-    source = run if isinstance(run, Run) else load_run(run)
     file = model if isinstance(model, Classifier) else load(model)
+    source = run_or_encoder(run)
+    source = source_run(source, None if isinstance(source, Run) else file.labels, data, read)
     info = file.info
     if (file.labels, info.task) != (source.labels, source.recipe.task):
         raise TfsentError(
@@ -39,11 +40,7 @@ def verify(
             "This file was shrunk by an earlier tfsent, which trained it further, so the run does"
             " not hold its weights. It still answers. For one that can be verified, convert again."
         )
-    source = written(source, cast(Precision, info.precision), budget, language, Flat.of(info))[0]
-    if data is None:
-        return parity_on_dev(source, file)
-    texts, aspects, labelled = read_cases(data, read, file)
-    truth = None
-    if labelled is not None and set(labelled.labels) <= set(source.labels):
-        truth = align(labelled, source.labels)
-    return parity_of(source, file, texts, aspects, truth)
+    if budget or language:
+        precision = cast(Precision, info.precision)
+        source = written(source, precision, budget, language, Flat.of(info))[0]
+    return parity_on(source, file, data, read)

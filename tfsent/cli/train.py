@@ -4,7 +4,7 @@ from typing import Annotated, Any
 import typer
 
 import tfsent
-from tfsent.cli.flags import Data, Json, reads_data
+from tfsent.cli.flags import Json, reads_data
 from tfsent.cli.output import show
 from tfsent.console import say
 from tfsent.errors import TfsentError
@@ -16,7 +16,9 @@ def _tuning(meaning: str) -> Any:
 
 @reads_data
 def train(
-    data: Data,
+    data: Annotated[
+        list[Path] | None, typer.Argument(help="Labelled files or folders.", show_default=False)
+    ] = None,
     output: Annotated[Path, typer.Option("--output", "-o", help="The run folder.")] = Path("run"),
     dev: Annotated[Path | None, typer.Option(help="Dev data. Default: a tenth of DATA.")] = None,
     arch: Annotated[
@@ -27,7 +29,13 @@ def train(
     ] = None,
     preset: Annotated[str, typer.Option(help="small or paper.")] = "small",
     base: Annotated[
-        Path | None, typer.Option(help="A run to go on from, with new rows or new labels.")
+        str | None, typer.Option(help="A run to go on from, or a Hugging Face encoder to tune.")
+    ] = None,
+    teacher: Annotated[
+        str | None, typer.Option(help="A run or a Hugging Face encoder to learn from.")
+    ] = None,
+    unlabelled: Annotated[
+        list[Path] | None, typer.Option(help="Text for the teacher to label. Repeatable.")
     ] = None,
     from_scratch: Annotated[
         bool, typer.Option("--from-scratch", help="Start from nothing that is bundled.")
@@ -45,13 +53,12 @@ def train(
     widths: Annotated[str | None, _tuning("The CNN's filter widths, such as 2,3,4.")] = None,
     stop_words: Annotated[Path | None, _tuning("A file of words for the GRU to skip.")] = None,
     albert: Annotated[str | None, _tuning("An ALBERT folder or Hugging Face name.")] = None,
-    teacher: Annotated[Path | None, _tuning("An albert-bigru run to distil from.")] = None,
     as_json: Json = False,
     read: Any = None,
 ) -> None:
     """Train, prune and quantize a model. Repeat an interrupted command to resume it."""
     run = tfsent.train(
-        data,
+        data or None,
         output,
         dev=dev,
         read=read,
@@ -70,6 +77,7 @@ def train(
         widths=_parse_widths(widths),
         stop_words=stop_words,
         teacher=teacher,
+        unlabelled=unlabelled or None,
         albert=albert,
     )
     if run.path:  # In a cluster, only the chief saves.

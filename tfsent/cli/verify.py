@@ -11,7 +11,7 @@ from tfsent.errors import TfsentError
 
 @reads_data
 def verify(
-    run: Annotated[Path, typer.Argument(help="The run folder.")],
+    run: Annotated[str, typer.Argument(help="The run folder, or the Hugging Face classifier.")],
     model: Annotated[Path, typer.Argument(help="The .tflite made from it.")],
     data: Texts = None,
     as_json: Json = False,

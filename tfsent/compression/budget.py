@@ -42,7 +42,7 @@ def fit_budget(
     narrower = [run.family.narrowed(marked, share) for share in _SHARES_OF_WIDTH[1:]]
     if None in narrower:
         raise TfsentError(
-            f"This aspect model takes {size_text(len(content))}, and only sentence models can"
+            f"This model takes {size_text(len(content))}, and only the small sentence models can"
             f" shrink. Raise --max-size{advice}."
         )
     ranked = by_usefulness(run)

@@ -38,3 +38,17 @@ def compressed_at_once(run: Run) -> Run:
     """Pruned and rounded as the recipe asks, with no training."""
     weights = pruned_at_once(run.weights, run.recipe.sparsity)
     return replace(run, weights=rounded(weights) if run.recipe.qat else weights)
+
+
+def with_dev_learnt(
+    run: Run,
+    trainer: Trainer,
+    rate_share: float,
+    rate_factor: Callable[[str], float] = lambda name: 1.0,
+) -> Run:
+    """Where rows are few, those that were held out are too many to lose. `trainer` has them all."""
+    rate = run.recipe.learning_rate * rate_share
+    phase = Phase("Learning dev too", 2 * trainer.epoch, rate, rate_factor, keeps_best=False)
+    # That learner keeps the zeros, and ends on the int8 grid.
+    learner = quantizing_learner(run) if run.recipe.qat else None
+    return compressed_at_once(trainer.fit(run, phase, learner)[0])

@@ -21,8 +21,9 @@ _RIDGE = 1e-3
 
 def with_language(run: Run, language: str) -> Run:
     require(language in LANGUAGES, "--language", language, " or ".join(LANGUAGES))
-    if run.task.per_aspect:
-        raise TfsentError("--language does not apply to an aspect model. Leave it out.")
+    if run.task.per_aspect or run.recipe.encoder:
+        model = "an aspect model" if run.task.per_aspect else "an encoder"
+        raise TfsentError(f"--language does not apply to {model}. Leave it out.")
     kept = run.lexicon.keeping(in_languages(run.lexicon.ids, {language}))
     if not any(map(LANGUAGES[language].search, kept.units)):
         raise TfsentError(f"This model knows no word of --language {language}. Leave it out.")

@@ -37,7 +37,8 @@ def continued(
     options = replace(options, only_rehearsed=tuple(lacking))
     is_dev = np.arange(len(base.dev)) % _DEV_SHARE == 0
     checked, rehearsed = (base.dev.take(np.flatnonzero(rows)) for rows in (is_dev, ~is_dev))
-    made_up = [] if base.task.per_aspect else [_made_up(base, train)]
+    has_words = not (base.task.per_aspect or base.task.finds_terms or base.recipe.encoder)
+    made_up = [_made_up(base, train)] if has_words else []
     stored = align(concatenate([dev, base.dev]), train.labels)
     dev = align(concatenate([dev, checked]), train.labels)
     train = align(concatenate([train, rehearsed, *made_up]), train.labels)

@@ -1,6 +1,7 @@
 """Builtin ops with their output shapes worked out. Every shape is static."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
@@ -30,6 +31,10 @@ def softmax(x: Tensor) -> Tensor:
 
 def divide(x: Tensor, other: Operand) -> Tensor:
     return x.graph.binary("DIV", x, other)
+
+
+def floor_divide(x: Tensor, other: Operand) -> Tensor:
+    return x.graph.binary("FLOOR_DIV", x, other)
 
 
 def remainder(x: Tensor, other: Operand) -> Tensor:
@@ -192,15 +197,43 @@ def update_slice(x: Tensor, update: Tensor, start: Tensor) -> Tensor:
     return x.graph.op("DYNAMIC_UPDATE_SLICE", [x, update, start], x.shape, x.dtype, scale=x.scale)
 
 
+@dataclass(frozen=True)
+class Subgraph:
+    """Ops that any graph of the model can run. A runtime packs their weights once."""
+
+    index: int
+    results: Sequence[Tensor]
+
+    @classmethod
+    def of(cls, function: Callable[..., Sequence[Tensor]], like: Sequence[Tensor]) -> "Subgraph":
+        """`function` is given inputs shaped as `like`, and sees no outer tensor."""
+        graph = like[0].graph.model.graph()
+        results = function(*(graph.input("", x.shape, x.dtype, x.scale) for x in like))
+        for result in results:
+            graph.output("", result)
+        return cls(graph.index, results)
+
+
+def branch(
+    condition: Tensor, yes: Subgraph, no: Subgraph, inputs: Sequence[Tensor]
+) -> list[Tensor]:
+    results = [condition.graph.tensor(x.shape, x.dtype) for x in yes.results]
+    table = options("If", thenSubgraphIndex=yes.index, elseSubgraphIndex=no.index)
+    condition.graph.emit("IF", [condition, *inputs], results, table)
+    return results
+
+
+def call(subgraph: Subgraph, inputs: Sequence[Tensor]) -> list[Tensor]:
+    """No runtime has a kernel for CALL."""
+    return branch(inputs[0].graph.constant([True]), subgraph, subgraph, inputs)
+
+
 def while_loop(
     condition: Callable[..., Tensor], body: Callable[..., Sequence[Tensor]], state: Sequence[Tensor]
 ) -> list[Tensor]:
     """Replace `state` by `body(*state)` while `condition(*state)`. Neither sees outer tensors."""
     outer = state[0].graph
-    test, turn = outer.model.graph(), outer.model.graph()
-    for graph, function in ((test, lambda *inputs: [condition(*inputs)]), (turn, body)):
-        for result in function(*(graph.input("", x.shape, x.dtype, x.scale) for x in state)):
-            graph.output("", result)
+    test, turn = Subgraph.of(lambda *inputs: [condition(*inputs)], state), Subgraph.of(body, state)
     final = [outer.tensor(x.shape, x.dtype, x.scale) for x in state]
     table = options("While", condSubgraphIndex=test.index, bodySubgraphIndex=turn.index)
     outer.emit("WHILE", state, final, table)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tfsent.layers.albert import MASKED
 from tfsent.layers.backend import keras, tf
 from tfsent.layers.gru import SequenceGRU
+from tfsent.layers.transformer import MASKED
 from tfsent.text import roles
 
 

@@ -15,4 +15,7 @@ def migrated(manifest: dict[str, Any]) -> dict[str, Any]:
             "unread": [label for label in manifest["labels"] if label in NO_VERDICT],
         }
         manifest = manifest | {"recipe": recipe | added, "thresholds": []}
+    if manifest["format"] < 3 and (recipe := manifest["recipe"])["family"] == "albert-bigru":
+        moved = {"family": "transformer", "encoder": recipe["albert"]}
+        manifest = manifest | {"recipe": recipe | moved}
     return manifest

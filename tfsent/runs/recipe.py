@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
 from tfsent.errors import TfsentError
-from tfsent.layers.albert_config import AlbertConfig
+from tfsent.layers.encoder_config import EncoderConfig
 
 
 @dataclass(frozen=True)
@@ -46,17 +46,20 @@ class Recipe:
     """The one that was kept, if the other was left out."""
     max_size: int = 0
     """In bytes, if the model was shrunk to fit."""
-    albert: AlbertConfig | None = None
+    encoder: EncoderConfig | None = None
     passes: int = 0
-    """How often ALBERT's shared layer is applied."""
+    """The layers of a tagger or an encoder, or how often ALBERT's one is applied."""
+    wide: tuple[str, ...] = ()
+    """The encoder's matrices that an int8 file keeps as float16."""
     edits: float = 0
     """Edited or joined rows added for each row of aspect data."""
 
     def __post_init__(self) -> None:
-        if isinstance(self.albert, dict):
-            object.__setattr__(self, "albert", AlbertConfig(**self.albert))
+        if isinstance(self.encoder, dict):
+            object.__setattr__(self, "encoder", EncoderConfig(**self.encoder))
         object.__setattr__(self, "widths", tuple(sorted(set(self.widths))))
-        object.__setattr__(self, "unread", tuple(self.unread))
+        for name in ("unread", "wide"):
+            object.__setattr__(self, name, tuple(getattr(self, name)))
         require(0 <= self.sparsity < 1, "--prune", self.sparsity, "at least 0 and below 1")
         require(self.epochs >= 1, "--epochs", self.epochs, "at least 1")
         require(self.batch_size >= 1, "--batch-size", self.batch_size, "at least 1")

@@ -1,61 +1,48 @@
 """ALBERT's SentencePiece vocabulary, as the look-up tables that `piece_ops` reads."""
 
+import base64
 import unicodedata
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from tfsent.errors import TfsentError
+from tfsent.graph.builder import Tensor
 from tfsent.graph.ops import sorted_table
+from tfsent.text.piece_ops import (
+    FIRST_CHARACTER,
+    IMPOSSIBLE,
+    NOTHING,
+    SPACE,
+    UNKNOWN,
+    PieceTables,
+    read_pieces,
+)
+from tfsent.text.subword_ops import WIDEST_FORM, Subwords
+from tfsent.text.trie import trie_edges
 
-NOTHING, UNKNOWN, SPACE, START, SEPARATOR, FIRST_CHARACTER = range(6)
-"""Symbols: the alphabet in which pieces are spelt."""
-WIDEST_FORM = 3
-"""The most symbols that one code point becomes, as … does."""
-IMPOSSIBLE = -(2**29)
 _STEPS_PER_NAT = 2**14
 _SPACE_MARK = "\N{LOWER ONE EIGHTH BLOCK}"
 _QUOTES = "`'"
-_UNKNOWN_PENALTY = 10
-
-
-@dataclass(frozen=True)
-class PieceTables:
-    form_of: tuple[np.ndarray, np.ndarray]
-    """Code point to row of `forms`. Row 0 is an unknown character."""
-    forms: np.ndarray
-    symbol_count: int
-    edges: tuple[np.ndarray, np.ndarray]
-    """The trie: node times `symbol_count` plus symbol, to node. A piece's node is its id."""
-    roots: np.ndarray
-    """The node of each symbol alone."""
-    scores: np.ndarray
-    """By node. The last entry stands for every node beyond it, which is no piece."""
-    emitted: np.ndarray
-    """By node: the one or two ids that ALBERT writes for it."""
-    longest: int
-    separator: int
+_UNKNOWN_PENALTY, _COMMA_PENALTY = 10, 100
 
 
 @dataclass(frozen=True)
 class Pieces:
     model: bytes
     """The content of `spiece.model`."""
+    as_published: bool = False
+    """Whether it prepares text as ALBERT's authors did, rather than as Transformers does."""
 
     @classmethod
-    def load(cls, path: Path) -> "Pieces":
-        pieces = cls(path.read_bytes())
-        try:
-            markers = [pieces.processor.piece_to_id(name) for name in ("<pad>", "[CLS]", "[SEP]")]
-        except RuntimeError as error:
-            raise TfsentError(f"{path} is not a SentencePiece model. Copy it again.") from error
-        if markers[0] != 0 or pieces.processor.unk_id() in markers:
-            raise TfsentError(f"{path} lacks ALBERT's <pad>, [CLS] or [SEP]. Use an ALBERT's own.")
-        return pieces
+    def restored(cls, stored: dict[str, Any]) -> "Pieces":
+        return cls(base64.b64decode(stored["sentencepiece"]), stored.get("as_published", True))
+
+    def stored(self) -> dict[str, Any]:
+        model = base64.b64encode(self.model).decode()
+        return {"sentencepiece": model, "as_published": self.as_published}
 
     @cached_property
     def processor(self) -> Any:
@@ -67,8 +54,15 @@ class Pieces:
         return len(self.processor)
 
     @property
-    def tables(self) -> PieceTables:
-        return _tables(self)
+    def markers(self) -> tuple[int, int]:
+        return self.processor.piece_to_id("[CLS]"), self.processor.piece_to_id("[SEP]")
+
+    @property
+    def unknown(self) -> int:
+        return self.processor.unk_id()
+
+    def read(self, codepoints: Tensor) -> Subwords:
+        return read_pieces(codepoints, _tables(self))
 
 
 @lru_cache(maxsize=2)
@@ -83,10 +77,16 @@ def _tables(pieces: Pieces) -> PieceTables:
     symbols = {_SPACE_MARK: SPACE} | {char: FIRST_CHARACTER + n for n, char in enumerate(alphabet)}
     count = FIRST_CHARACTER + len(alphabet)
     scores = [sp.get_score(index) for index in range(len(sp))]
-    emitted = [_with_comma_apart(sp, index) for index in range(len(sp))]
+    emitted = [(index, 0) for index in range(len(sp))]
+    # A piece such as `2010,` is read as the number and then the comma.
+    for piece, index in ids.items():
+        if piece.endswith(",") and piece[-2:-1].isdigit():
+            if not pieces.as_published:
+                scores[index] -= _COMMA_PENALTY
+            elif piece[:-1] in ids:
+                emitted[index] = ids[piece[:-1]], ids[","]
 
     nodes = {tuple(symbols[char] for char in piece): index for piece, index in ids.items()}
-    nodes |= {(START,): sp.piece_to_id("[CLS]"), (SEPARATOR,): sp.piece_to_id("[SEP]")}
     extras: dict[tuple[int, ...], tuple[float, int]] = {
         (symbol,): (min(scores) - _UNKNOWN_PENALTY, sp.unk_id()) for symbol in range(1, count)
     }
@@ -101,48 +101,27 @@ def _tables(pieces: Pieces) -> PieceTables:
     # Whole numbers, so that routes of the same pieces in another order tie exactly.
     steps = np.rint(np.multiply([*scores, 0], _STEPS_PER_NAT)).astype(np.int32)
     steps[[0, -1]] = IMPOSSIBLE
-    form_of, forms = _forms(sp, symbols)
+    form_of, forms = _forms(pieces, symbols)
     return PieceTables(
         form_of=sorted_table(form_of),
         forms=forms,
         symbol_count=count,
-        edges=sorted_table(_trie(nodes, count, first_free=len(scores))),
+        edges=trie_edges(nodes, count, first_free=len(scores))[1],
         roots=np.array([0, *(nodes[(symbol,)] for symbol in range(1, count))], np.int32),
         scores=steps,
         emitted=np.array(emitted, np.int16 if len(sp) < 2**15 else np.int32),
         longest=max(map(len, nodes)),
-        separator=sp.piece_to_id("[SEP]"),
     )
 
 
-def _with_comma_apart(sp: Any, index: int) -> tuple[int, int]:
-    """ALBERT writes a piece such as `2010,` as the number and then the comma."""
-    piece = sp.id_to_piece(index)
-    if piece.endswith(",") and piece[-2:-1].isdigit():
-        number = sp.piece_to_id(piece[:-1])
-        if number != sp.unk_id():
-            return number, sp.piece_to_id(",")
-    return index, 0
-
-
-def _trie(words: dict[tuple[int, ...], int], count: int, first_free: int) -> dict[int, int]:
-    nodes, edges = dict(words), {}
-    for spelling in words:
-        for size in range(2, len(spelling) + 1):
-            node = nodes.setdefault(spelling[:size], first_free + len(nodes) - len(words))
-            edges[nodes[spelling[: size - 1]] * count + spelling[size - 1]] = node
-    if max(edges, default=0) >= 2**31:
-        raise TfsentError("This ALBERT's alphabet is too large for the model file. Use another.")
-    return edges
-
-
-def _forms(sp: Any, symbols: dict[str, int]) -> tuple[dict[int, int], np.ndarray]:
+def _forms(pieces: Pieces, symbols: dict[str, int]) -> tuple[dict[int, int], np.ndarray]:
     """Each code point after ALBERT's preprocessing and then SentencePiece's own."""
+    sp, is_accent = pieces.processor, unicodedata.combining if pieces.as_published else _is_mark
     rows: dict[tuple[int, ...], int] = {(UNKNOWN,): 0, (): 1}
     form_of = {0: 1}
     for code in chain(range(1, 0xD800), range(0xE000, 0x20000)):
         char = " " if chr(code).isspace() else unicodedata.normalize("NFKD", chr(code))
-        bare = "".join(part for part in char if not unicodedata.combining(part)).lower()
+        bare = "".join(part for part in char if not is_accent(part)).lower()
         # Between digits, since a space at either end would be trimmed.
         normal = sp.normalize(f"0{bare}0").removeprefix(_SPACE_MARK)[1:-1]
         form = tuple(symbols.get(part, UNKNOWN) for part in normal[:WIDEST_FORM])
@@ -150,3 +129,7 @@ def _forms(sp: Any, symbols: dict[str, int]) -> tuple[dict[int, int], np.ndarray
             form_of[code] = rows.setdefault(form, len(rows))
     padded = [form + (NOTHING,) * (WIDEST_FORM - len(form)) for form in rows]
     return form_of, np.array(padded, np.int32)
+
+
+def _is_mark(char: str) -> bool:
+    return unicodedata.category(char).startswith("M")

@@ -28,6 +28,8 @@ class TrainOptions:
     arch: str | None = None
     preset: str = "small"
     base: Run | None = None
+    encoder: str | None = None
+    """A Hugging Face folder or name, where `--base` is no run."""
     from_scratch: bool = False
     vectors: str | None = None
     stop_words: PathLike | None = None
@@ -41,8 +43,8 @@ class TrainOptions:
     widths: tuple[int, ...] | None = None
     albert: str | None = None
     """A folder, or a name on the Hugging Face hub."""
-    teacher: PathLike | None = None
-    """An `albert-bigru` run for preset `small` to learn from, which spares training one."""
+    teacher: Run | str | None = None
+    """A run to learn from, or an encoder's folder or name."""
     may_learn_dev: bool = False
     """Whether dev was cut from the training data, so that it may be learnt in the end."""
     only_rehearsed: tuple[str, ...] = ()

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from tfsent.console import say
 from tfsent.data import Dataset
 from tfsent.families.affinity import is_sentiment
@@ -15,12 +13,11 @@ from tfsent.families.starts import (
     NOTHING,
     extended,
     fresh_embeddings,
+    general_embeddings,
     pair_lexicon,
     with_grams,
     with_labels,
 )
-from tfsent.families.vectors import EMBEDDING_SCALE
-from tfsent.layers.weights import EMBEDDINGS
 from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
 from tfsent.runtime.contract import NO_VERDICT
@@ -29,8 +26,6 @@ from tfsent.training.options import TrainOptions
 
 FINE_TUNING = {"epochs": 3, "learning_rate": 2e-3, "dropout": 0.2}
 _NEW_ENTRIES = {"most_units": 12_000, "most_words": 6000}
-_NOISE = 0.3
-"""Of the usual scale: what a unit with no vector starts with."""
 
 
 def starting_run(
@@ -54,17 +49,11 @@ def starting_run(
         train.texts, recipe, general_start().lexicon if general else NOTHING, columns
     )
     lexicon = lexicon if general else with_grams(lexicon, train, columns)
-    table = fresh_embeddings(lexicon, recipe, options.vectors)[EMBEDDINGS]
-    if not options.vectors:
-        table *= _NOISE
-        table[lexicon.first_word :] = 0
-    if general:
-        vectors = general_start().table(lexicon)[:, : recipe.embedding]
-        known = vectors.any(axis=1)
-        table[known] = vectors[known] * (EMBEDDING_SCALE / vectors[known].std())
-    return Run(
-        FAMILY, recipe, train.labels, PairTokenizer(lexicon), {EMBEDDINGS: table.astype(np.float32)}
-    ), False
+    if options.vectors:
+        weights = fresh_embeddings(lexicon, recipe, options.vectors)
+    else:
+        weights = general_embeddings(lexicon, recipe, general)
+    return Run(FAMILY, recipe, train.labels, PairTokenizer(lexicon), weights), False
 
 
 def _from_bundled(bundled: Run, recipe: Recipe, train: Dataset, columns: int) -> Run:

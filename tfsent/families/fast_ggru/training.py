@@ -5,8 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tfsent.compression.compress import compressed_at_once
-from tfsent.compression.quantization import quantizing_learner
+from tfsent.compression.compress import compressed_at_once, with_dev_learnt
 from tfsent.console import say
 from tfsent.data import Dataset, align, concatenate
 from tfsent.families.affinity import FEW_ROWS
@@ -77,7 +76,7 @@ def train_model(
         and kept != "starting model"
     )
     if learns_dev and len(train) < FEW_ROWS:
-        network = _with_dev_learnt(network, whole, dev, folder)
+        network = with_dev_learnt(network, Trainer(network, whole, dev, folder), 1 / 8)
     run = with_temperature(network, 1 / share, shift + lean)
     if scale:
         run = compressed_at_once(
@@ -111,18 +110,6 @@ def _network(
         return run, None
     say("Fine-tuning did worse on dev than the starting model, so that one is kept.")
     return fallback, "starting model"
-
-
-def _with_dev_learnt(run: Run, whole: Dataset, dev: Dataset, folder: Path | None) -> Run:
-    """Where rows are few, those that were held out are too many to lose."""
-    trainer = Trainer(run, whole, dev, folder)
-    phase = Phase(
-        "Learning dev too", 2 * trainer.epoch, run.recipe.learning_rate / 8, keeps_best=False
-    )
-    # That learner keeps the zeros, and ends on the int8 grid.
-    return compressed_at_once(
-        trainer.fit(run, phase, quantizing_learner(run) if run.recipe.qat else None)[0]
-    )
 
 
 def _logits(run: Run, dev: Dataset) -> np.ndarray:

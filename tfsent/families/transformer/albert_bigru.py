@@ -4,24 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from tfsent.compression.compress import compress
 from tfsent.console import say
-from tfsent.converters.huggingface import load_albert
+from tfsent.converters.huggingface import load_pretrained
 from tfsent.data import Dataset, align, concatenate
 from tfsent.errors import TfsentError
-from tfsent.families.albert_bigru import FAMILY
-from tfsent.families.albert_bigru.contrasts import contrasts
-from tfsent.families.albert_bigru.distillation import prepare_lessons, student_learner
-from tfsent.families.registry import load_run
-from tfsent.files import PathLike, refuse_to_overwrite
-from tfsent.layers.balanced import balance
-from tfsent.layers.weights import read_weights
+from tfsent.families.transformer import ALBERT_BIGRU, FAMILY
+from tfsent.families.transformer.contrasts import contrasts
+from tfsent.families.transformer.distillation import prepare_lessons, student_learner
+from tfsent.families.transformer.importing import as_start
+from tfsent.families.transformer.levelling import levelled
 from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
 from tfsent.tasks import task_for
-from tfsent.text.aspect_tokenizers import PieceTokenizer
 from tfsent.training.options import TrainOptions
 from tfsent.training.stages import Stages
 from tfsent.training.step import Phase
@@ -33,7 +28,6 @@ _FINE_TUNING_RATES = {"segments": 5.0} | dict.fromkeys(_HEAD, 17.0)
 _FROZEN = ("pieces", "positions")
 _COMPRESSION_RATE = 0.2
 _LEAST_STEPS, _MOST_EPOCHS = 500, 8
-_BALANCING_BATCHES, _BALANCING_BATCH = 16, 4
 
 
 def train_model(
@@ -44,17 +38,20 @@ def train_model(
         run = _fine_tune(options, train, dev, folder, stages, "trained")
         trainer = Trainer(run, train, dev, folder)
     else:
-        if options.teacher is None:
-            plain = TrainOptions(albert=options.albert, seed=options.seed, epochs=options.epochs)
+        if options.teacher is not None:
+            options.refuse(["albert"], "a --teacher's student")
+        if not isinstance(teacher := options.teacher, Run):
+            source = teacher or options.albert
+            plain = TrainOptions(albert=source, seed=options.seed, epochs=options.epochs)
             teacher = _fine_tune(plain, train, dev, folder, stages, "teacher")
         else:
-            options.refuse(["albert"], "a --teacher's student")
-            teacher = _load_teacher(options.teacher, train, dev, folder)
+            _check_teacher(teacher, train, dev)
             stages.measure("teacher", teacher)
         recipe = options.applied_to(recipe)
         run, trainer = _distil(teacher, recipe, train, dev, folder, stages)
 
-    run = compress(_balanced(run, trainer), trainer, stages, _rates({}, _COMPRESSION_RATE))
+    run = levelled(run, trainer.train.texts, trainer.train.aspects)
+    run = compress(run, trainer, stages, _rates({}, _COMPRESSION_RATE))
     return stages.attached_to(run)
 
 
@@ -66,13 +63,11 @@ def _fine_tune(
     stages: Stages,
     stage: str,
 ) -> Run:
-    albert, recipe = load_albert(options.albert or DEFAULT_ALBERT), FAMILY.recipe(preset="paper")
+    albert = load_pretrained(options.albert or DEFAULT_ALBERT)
+    recipe = FAMILY.recipe(preset="paper").but(task=task_for(train).name)
     enough = min(_MOST_EPOCHS, -(-_LEAST_STEPS * recipe.batch_size // len(train)))
     recipe = options.applied_to(recipe.but(epochs=max(recipe.epochs, enough)))
-    recipe = recipe.but(
-        task=task_for(train).name, albert=albert.config, passes=albert.config.num_hidden_layers
-    )
-    start = Run(FAMILY, recipe, train.labels, PieceTokenizer(albert.pieces), albert.weights)
+    start = as_start(albert, recipe, train.labels)
     trainer = Trainer(start, train, dev, folder)
     run, accuracy = trainer.fit(start, _phase("Training", recipe, trainer, _FINE_TUNING_RATES))
     stages.record(stage, accuracy)
@@ -84,7 +79,7 @@ def _distil(
 ) -> tuple[Run, Trainer]:
     """The student, and a trainer on the teacher's answers for the phases that follow."""
     passes = min(recipe.passes, teacher.recipe.passes)
-    recipe = recipe.but(albert=teacher.recipe.albert, hidden=teacher.recipe.hidden, passes=passes)
+    recipe = recipe.but(encoder=teacher.recipe.encoder, hidden=teacher.recipe.hidden, passes=passes)
     lessons = prepare_lessons(teacher, train, recipe.edits, recipe.seed, folder)
     data = lessons.data
     if train.aspect_kind != "category":
@@ -99,18 +94,14 @@ def _distil(
     return student, Trainer(student, data, dev, folder)
 
 
-def _load_teacher(path: PathLike, train: Dataset, dev: Dataset, folder: Path | None) -> Run:
-    if folder:
-        refuse_to_overwrite(folder, [path])
-    teacher = load_run(path)
-    if (teacher.family, teacher.labels) != (FAMILY, train.labels):
+def _check_teacher(teacher: Run, train: Dataset, dev: Dataset) -> None:
+    if (teacher.recipe.arch, teacher.labels) != (ALBERT_BIGRU, train.labels):
         raise TfsentError(
-            f"{path} is {teacher.recipe.arch} with the labels {list(teacher.labels)}. Give"
-            f" --teacher an {FAMILY.name} run with the labels {list(train.labels)}."
+            f"The teacher is {teacher.recipe.arch} with the labels {list(teacher.labels)}. Give"
+            f" --teacher an {ALBERT_BIGRU} run with the labels {list(train.labels)}."
         )
     if not teacher.dev or not set(teacher.dev.texts) <= set(dev.texts):
         say("The teacher held out other rows than these, so dev accuracy may read too high.")
-    return teacher
 
 
 def _phase(title: str, recipe: Recipe, trainer: Trainer, rates: dict[str, float]) -> Phase:
@@ -122,10 +113,3 @@ def _phase(title: str, recipe: Recipe, trainer: Trainer, rates: dict[str, float]
 def _rates(by_layer: dict[str, float], others: float = 1.0) -> Callable[[str], float]:
     rates = by_layer | dict.fromkeys(_FROZEN, 0.0)
     return lambda weight: rates.get(weight.split("/")[0], others)
-
-
-def _balanced(run: Run, trainer: Trainer) -> Run:
-    model, inputs = run.build(), trainer.examples.inputs
-    batches = inputs.batches(_BALANCING_BATCH, np.random.default_rng(run.recipe.seed))
-    balance(model, map(inputs.padded, batches[:_BALANCING_BATCHES]))
-    return replace(run, weights=read_weights(model))

@@ -1,18 +1,28 @@
-"""ALBERT (Lan et al., 2019) as Keras layers: one transformer layer, applied again and again."""
+"""BERT (Devlin et al., 2018) and ALBERT (Lan et al., 2019) as Keras layers."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
-from tfsent.layers.albert_config import AlbertConfig
 from tfsent.layers.backend import keras, tf
-from tfsent.layers.balanced import BalancedDense
+from tfsent.layers.encoder_config import EncoderConfig
 from tfsent.text import roles
 
 MASKED = -1e9
 
 
 class TokenPlaces(keras.layers.Layer):
+    """A batch's padding may reach past the last position."""
+
+    def __init__(self, count: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.count = count
+
     def call(self, ids: Any) -> Any:
-        return tf.zeros_like(ids) + tf.range(tf.shape(ids)[1])
+        return tf.minimum(tf.zeros_like(ids) + tf.range(tf.shape(ids)[1]), self.count - 1)
+
+    def get_config(self) -> dict[str, Any]:
+        return {**super().get_config(), "count": self.count}
 
 
 class SelfAttention(keras.layers.Layer):
@@ -59,39 +69,48 @@ def _tanh_gelu(x: Any) -> Any:
     return y, lambda upstream: upstream * (gate + (y - y * gate) * (linear + 3 * cubic * squares))
 
 
-def embed(config: AlbertConfig, ids: Any, token_roles: Any) -> Any:
+def embed(config: EncoderConfig, ids: Any, token_roles: Any) -> Any:
     """The sum of each token's word, position and segment embeddings.
 
     Each role has a segment embedding of its own, so the model can learn where the aspect is named.
     """
+    positions = config.max_position_embeddings
     tables = {
         "pieces": (config.vocab_size, ids),
-        "positions": (config.max_position_embeddings, TokenPlaces()(ids)),
+        "positions": (positions, TokenPlaces(positions)(ids)),
         "segments": (roles.COUNT, token_roles),
     }
     return keras.layers.Add()(
         [
-            keras.layers.Embedding(count, config.embedding_size, name=name)(indices)
+            keras.layers.Embedding(count, config.embedding_size, "zeros", name=name)(indices)
             for name, (count, indices) in tables.items()
         ]
     )
 
 
-def encode(config: AlbertConfig, embedded: Any, is_real: Any, passes: int) -> Any:
-    """The hidden states after `passes` runs of the shared layer."""
+def encode(
+    config: EncoderConfig,
+    embedded: Any,
+    is_real: Any,
+    passes: int,
+    dense: Callable[[int, str], Any],
+) -> Any:
+    """The hidden states after `passes` layers. `dense` makes a layer of some units and a name."""
 
+    @cache
     def norm(name: str) -> Any:
         return keras.layers.LayerNormalization(epsilon=config.layer_norm_eps, name=name)
 
-    width = config.hidden_size
-    states = BalancedDense(width, "widen")(norm("embedding_norm")(embedded))
-    project, merge = BalancedDense(3 * width, "project"), BalancedDense(width, "merge")
-    expand = BalancedDense(config.intermediate_size, "expand")
-    contract = BalancedDense(width, "contract")
+    width, dense, add = config.hidden_size, cache(dense), keras.layers.Add
     attend, gelu = SelfAttention(config.num_attention_heads), Gelu(config.approximate_gelu)
-    attention_norm, output_norm = norm("attention_norm"), norm("output_norm")
-    for _ in range(passes):
-        gathered = merge(attend([project(states), is_real]))
-        states = attention_norm(keras.layers.Add()([states, gathered]))
-        states = output_norm(keras.layers.Add()([states, contract(gelu(expand(states)))]))
+    states = norm("embedding_norm")(embedded)
+    if config.shared:
+        states = dense(width, "widen")(states)
+    for suffix in map(config.suffix, range(passes)):
+        gathered = attend([dense(3 * width, f"project{suffix}")(states), is_real])
+        states = add()([states, dense(width, f"merge{suffix}")(gathered)])
+        states = norm(f"attention_norm{suffix}")(states)
+        inner = gelu(dense(config.intermediate_size, f"expand{suffix}")(states))
+        states = add()([states, dense(width, f"contract{suffix}")(inner)])
+        states = norm(f"output_norm{suffix}")(states)
     return states

@@ -11,7 +11,7 @@ import numpy as np
 
 from tfsent.console import progress
 from tfsent.data import Dataset
-from tfsent.families.albert_bigru.edits import edited
+from tfsent.families.transformer.edits import edited
 from tfsent.layers.backend import keras, tf
 from tfsent.layers.inputs import Inputs
 from tfsent.layers.scoring import input_specs
@@ -23,7 +23,6 @@ from tfsent.training.checkpoint import Checkpoint
 from tfsent.training.cluster import is_chief
 from tfsent.training.step import Learner
 
-_STATES = "narrow_out"
 _STATES_WEIGHT = 3.0
 _TRUE_LABEL_SHARE = 0.5
 _BATCH, _BATCHES_BETWEEN_CHECKPOINTS = 32, 25
@@ -90,7 +89,7 @@ def _read(teacher: Run, inputs: Inputs, firsts: np.ndarray, path: Path | None) -
         np.zeros((1 + inputs.lengths.sum(), teacher.recipe.hidden), np.float16),
     ]
     model = teacher.build()
-    both = keras.Model(model.input, [model.output, model.get_layer(_STATES).output])
+    both = keras.Model(model.input, [model.output, _states(model)])
     answer = tf.function(both, input_signature=[input_specs(model)], autograph=False)
     batches = inputs.batches(_BATCH)
     # Shuffled, so that the time left is not judged from the shortest texts.
@@ -108,6 +107,11 @@ def _read(teacher: Run, inputs: Inputs, firsts: np.ndarray, path: Path | None) -
                 saved.save(path)
             advance()
     return saved.state
+
+
+def _states(model: Any) -> Any:
+    """The narrowed states, after their scale if the model has been levelled."""
+    return [x for x in model.layers if x.name in ("narrow", "narrow_out")][-1].output
 
 
 class _Imitate(keras.layers.Layer):
@@ -129,6 +133,6 @@ class _Imitate(keras.layers.Layer):
 def student_learner(student: Run, lessons: Lessons) -> Learner:
     plain = student.build()
     hints = keras.Input([None], name="hints", dtype="int32")
-    logits = _Imitate(lessons.states)([plain.output, plain.get_layer(_STATES).output, hints])
+    logits = _Imitate(lessons.states)([plain.output, _states(plain), hints])
     model = keras.Model({**plain.input, "hints": hints}, logits)
     return Learner(model, variables(plain), partial(read_weights, plain))

@@ -1,24 +1,21 @@
 """The texts that a teacher labels: whole ones, spans of them, and edits of the spans."""
 
-import multiprocessing
 import random
 import re
-import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
+from tfsent.console import progress
 from tfsent.data.splits import text_key
 from tfsent.runtime.windows import cut
+from tfsent.teaching.edits import ChineseEdits, EnglishEdits
 from tfsent.text.folding import is_chinese
-
-from .edits import ChineseEdits, EnglishEdits
 
 MOST_CLAUSES = 5
 _MARKS = "，。！？；…,.!?;\n"
 # A mark between two digits belongs to a number, as in 3.5 or 1,000.
 _CLAUSE = re.compile(rf"(?:[^{_MARKS}]|(?<=\d)[.,](?=\d))+[{_MARKS}]*")
-_SOURCES_PER_JOB = 5000
 
 
 def identity(text: str) -> str:
@@ -39,7 +36,7 @@ class Cutter:
     """Cuts spans and edits, taking new words and clauses from `corpus`."""
 
     def __init__(self, corpus: Sequence[str], seed: int) -> None:
-        self.corpus, self.seed, self.random = corpus, seed, random.Random(seed)
+        self.corpus, self.random = corpus, random.Random(seed)
         self.in_chinese = list(map(is_chinese, corpus))
         self.texts: dict[bool, list[str]] = {}
         for text, chinese in zip(corpus, self.in_chinese, strict=True):
@@ -69,13 +66,6 @@ class Cutter:
         joined = "".join(self._run_of(clauses(other), 2)).lstrip()
         return span.rstrip(_MARKS) + self.random.choice(edits.joins) + joined
 
-    def job(self, kind: str, first: int, repeat: int) -> list[tuple[str, str]]:
-        """Some texts and their identities. Its own seed makes it the same in any process."""
-        self.random.seed(f"{self.seed} {kind} {first} {repeat}")
-        rows = range(first, min(first + _SOURCES_PER_JOB, len(self.corpus)))
-        texts = (cut(getattr(self, kind)(row))[0].strip() for row in rows)
-        return [(text, identity(text)) for text in texts]
-
     def _clause_run(self, text: str) -> str:
         return "".join(self._run_of(clauses(text), MOST_CLAUSES))
 
@@ -92,38 +82,17 @@ def texts_to_label(
 
     A held-out source is not cut at all, since its spans would give it away in pieces.
     """
-    global _cutter
     kept = (text for text in sources if not identities([text]) & held_out)
-    _cutter = Cutter([window for text in kept for window in cut(text)], seed)
-    firsts = range(0, len(_cutter.corpus), _SOURCES_PER_JOB)
-    jobs = [
-        (kind, first, repeat)
-        for kind, repeats in (("whole", 1), ("span", spans), ("edit", edits))
-        for repeat in range(repeats)
-        for first in firsts
-    ]
-    seen = {"", *held_out}
-    for (kind, *_), made in zip(jobs, _results(jobs, len(firsts) > 1), strict=True):
-        for text, key in made:
-            if key not in seen:
-                seen.add(key)
-                yield text, kind
-
-
-_cutter: Cutter
-
-
-def _results(jobs: list[tuple[str, int, int]], many: bool) -> Iterator[list[tuple[str, str]]]:
-    """Forked workers inherit the cutter, which is too large to send."""
-    if many and sys.platform == "linux":
-        with multiprocessing.get_context("fork").Pool() as pool:
-            yield from pool.imap(_work, jobs)
-    else:
-        yield from map(_work, jobs)
-
-
-def _work(job: tuple[str, int, int]) -> list[tuple[str, str]]:
-    return _cutter.job(*job)
+    cutter, seen = Cutter([window for text in kept for window in cut(text)], seed), {"", *held_out}
+    kinds = ["whole", *["span"] * spans, *["edit"] * edits]
+    with progress("Cutting", len(kinds)) as advance:
+        for kind in kinds:
+            for row in range(len(cutter.corpus)):
+                text = cut(getattr(cutter, kind)(row))[0].strip()
+                if (key := identity(text)) not in seen:
+                    seen.add(key)
+                    yield text, kind
+            advance()
 
 
 @cache

@@ -1,4 +1,4 @@
-"""A Hugging Face encoder with a classification head."""
+"""A teacher in PyTorch, since the Chinese one has a tokenizer that no model file can hold."""
 
 import copy
 from collections.abc import Sequence
@@ -36,10 +36,7 @@ class Teacher:
                 attn_implementation="eager" if self.on_cpu else None,
             )
         except (OSError, ValueError) as error:
-            raise TfsentError(
-                f"Cannot load the encoder {model!r}: {error}\n"
-                "Give --model a Hugging Face model name, or a folder that holds one."
-            ) from error
+            raise TfsentError(f"Cannot load the encoder {model!r}: {error}") from error
         self.model.to(self.device)
         torch.backends.cuda.enable_cudnn_sdp(False)  # It would plan anew for every batch shape.
         self.has_bfloat16 = not self.on_cpu or torch.cpu._is_avx512_bf16_supported()

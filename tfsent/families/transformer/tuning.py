@@ -1,0 +1,89 @@
+"""`--base ENCODER`: fits a head on the frozen encoder, and then tunes them together."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from tfsent.compression.compress import compress, with_dev_learnt
+from tfsent.converters.huggingface import load_pretrained
+from tfsent.data import Dataset, align, concatenate
+from tfsent.families.affinity import FEW_ROWS
+from tfsent.families.starts import with_labels
+from tfsent.families.transformer.importing import as_start
+from tfsent.families.transformer.levelling import levelled
+from tfsent.families.transformer.probing import with_fitted_head
+from tfsent.runs.recipe import Recipe
+from tfsent.runs.run import Run
+from tfsent.training.calibration import calibrated
+from tfsent.training.options import TrainOptions
+from tfsent.training.rarity import lifted, lifts
+from tfsent.training.stages import Stages
+from tfsent.training.step import Phase
+from tfsent.training.trainer import Trainer
+
+_RATE_BY_WIDTH = 0.04
+"""A wider encoder needs smaller steps: this, divided by its width."""
+_LAYER_DECAY, _HEAD_RATE, _SEGMENTS_RATE = 0.85, 5.0, 5.0
+_LEAST_STEPS, _MOST_EPOCHS = 400, 10
+
+
+def train_model(
+    recipe: Recipe, train: Dataset, dev: Dataset, options: TrainOptions, folder: Path | None
+) -> Run:
+    if options.base:
+        start = with_labels(replace(options.base, recipe=recipe), train.labels)
+    else:
+        assert options.encoder
+        start = as_start(load_pretrained(options.encoder), recipe, train.labels)
+    return tuned(start, train, dev, options, folder)
+
+
+def tuned(
+    start: Run, train: Dataset, dev: Dataset, options: TrainOptions, folder: Path | None
+) -> Run:
+    recipe = options.applied_to(_sized(start.recipe, len(train)))
+    start, rates, stages = replace(start, recipe=recipe), _rates(recipe), Stages(train, dev)
+    whole = align(concatenate([train, dev]), train.labels)
+    if not start.task.finds_terms:
+        train, whole = (lifted(each, lifts(train)) for each in (train, whole))
+    trainer = Trainer(start, train, dev, folder)
+    if not start.task.finds_terms:
+        start = with_fitted_head(start, trainer.examples)
+        stages.measure("head alone", start)
+    steps = recipe.epochs * trainer.epoch
+    # A few hundred dev rows cannot tell which epoch is best.
+    phase = Phase("Training", steps, recipe.learning_rate, rates, keeps_best=False, warm_up=0.1)
+    run, accuracy = trainer.fit(start, phase)
+    stages.record("trained", accuracy)
+    run = compress(levelled(run, train.texts, train.aspects), trainer, stages, rates)
+    run = calibrated(stages.attached_to(run), dev)
+    if options.may_learn_dev and len(train) < FEW_ROWS:
+        run = with_dev_learnt(run, Trainer(run, whole, dev, folder), 0.5, rates)
+        run = replace(run, metrics=run.metrics | {"learnt_dev": True})
+    return run
+
+
+def _sized(recipe: Recipe, rows: int) -> Recipe:
+    assert recipe.encoder
+    batch_size = 16 if rows < 10_000 else 32
+    enough = min(_MOST_EPOCHS, -(-_LEAST_STEPS * batch_size // rows))
+    return recipe.but(
+        batch_size=batch_size,
+        epochs=max(enough, 3 if rows < 10_000 else 2),
+        learning_rate=_RATE_BY_WIDTH / recipe.encoder.hidden_size,
+    )
+
+
+def _rates(recipe: Recipe) -> Callable[[str], float]:
+    """Lower layers move less. The tables of pieces and positions, most of the weights, stay."""
+    fixed = {"pieces": 0.0, "positions": 0.0, "segments": _SEGMENTS_RATE, "classifier": _HEAD_RATE}
+
+    def rate(weight: str) -> float:
+        layer = weight.split("/")[0]
+        depth = re.search(r"_(\d+)$", layer)
+        return fixed.get(
+            layer, _LAYER_DECAY ** (recipe.passes - 1 - int(depth[1])) if depth else 1.0
+        )
+
+    return rate
