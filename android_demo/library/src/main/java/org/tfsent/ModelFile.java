@@ -17,6 +17,10 @@ final class ModelFile {
   // One entry per length, from the shortest to the longest.
   private final ByteBuffer[] views;
   private final TextGraph[] graphs;
+  // Each of an encoder's lengths would pack the same weights again. So it keeps one graph, the
+  // longest needed so far, and shorter texts use that.
+  private final boolean keepsOneGraph;
+  private int shortestInUse;
 
   static ModelFile load(
       FileChannel channel, long start, long size, String name, InterpreterApi.Options options)
@@ -55,12 +59,13 @@ final class ModelFile {
       views[i] = signatures.of("text_" + info.lengths[i]);
     }
     graphs = new TextGraph[views.length];
+    keepsOneGraph = signatures.shareGraphs("text_" + info.lengths[0], "text_" + info.window);
     graph(0); // A runtime that lacks an op should refuse the file now.
   }
 
   /** The probabilities, or null if no graph holds the text. */
   float[] score(int[] text, int[] aspect) {
-    for (int i = 0; i < graphs.length; i++) {
+    for (int i = shortestInUse; i < graphs.length; i++) {
       if (text.length <= info.lengths[i] && graph(i).run(text, aspect)) {
         return graphs[i].scoresAt(0);
       }
@@ -70,7 +75,7 @@ final class ModelFile {
 
   /** Runs a span model on one window. The graph holds the answer until the next call. */
   TextGraph tag(int[] window) {
-    int index = 0;
+    int index = shortestInUse;
     while (info.lengths[index] < window.length) {
       index++;
     }
@@ -79,18 +84,26 @@ final class ModelFile {
   }
 
   void close() {
+    closeGraphs();
+    Arrays.fill(views, null);
+  }
+
+  private void closeGraphs() {
     for (TextGraph graph : graphs) {
       if (graph != null) {
         graph.close();
       }
     }
     Arrays.fill(graphs, null);
-    Arrays.fill(views, null);
   }
 
   /** Prepared on first use, so that the first answer waits for no other length. */
   private TextGraph graph(int index) {
     if (graphs[index] == null) {
+      if (keepsOneGraph) {
+        closeGraphs();
+        shortestInUse = index;
+      }
       InterpreterApi interpreter = InterpreterApi.create(views[index], options);
       try {
         graphs[index] = new TextGraph(interpreter, info.lengths[index], info);

@@ -2,6 +2,7 @@ package org.tfsent;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Collections;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -60,14 +61,10 @@ final class SignatureViews {
   /** A model whose first graph is this signature's. */
   ByteBuffer of(String key) {
     int signature = indexOf(key);
-    if (signature < 0) {
-      throw new IllegalArgumentException("it has no signature " + key + ".");
-    }
-    int first = signatures.get(signature).getInt(SIGNATURE_GRAPH);
-    SortedSet<Integer> called = new TreeSet<>();
-    addCalledGraphs(first, called);
+    int first = graphOf(key);
+    SortedSet<Integer> called = calledBy(key);
     // The runtime prepares every graph in the list, so the gaps get the smallest one.
-    int filler = signatures.get(indexOf(ModelInfo.SIGNATURE)).getInt(SIGNATURE_GRAPH);
+    int filler = graphOf(ModelInfo.SIGNATURE);
     int count = called.isEmpty() ? 1 : called.last() + 1;
 
     int start = signature * headerBytes;
@@ -90,6 +87,24 @@ final class SignatureViews {
 
   boolean has(String key) {
     return indexOf(key) >= 0;
+  }
+
+  /** Whether both call some graph, as an encoder's lengths all call its layers. */
+  boolean shareGraphs(String key, String other) {
+    return !Collections.disjoint(calledBy(key), calledBy(other));
+  }
+
+  private int graphOf(String key) {
+    if (!has(key)) {
+      throw new IllegalArgumentException("it has no signature " + key + ".");
+    }
+    return signatures.get(indexOf(key)).getInt(SIGNATURE_GRAPH);
+  }
+
+  private SortedSet<Integer> calledBy(String key) {
+    SortedSet<Integer> called = new TreeSet<>();
+    addCalledGraphs(graphOf(key), called);
+    return called;
   }
 
   private int indexOf(String key) {
