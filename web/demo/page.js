@@ -6,13 +6,15 @@ import { VerdictPanel } from "./verdict.js";
 const WASM = "./node_modules/@litertjs/core/wasm/";
 // A browser's own field lags on more than this, whatever the page does.
 const LONGEST_TEXT = 50_000;
-// A longer text is answered once typing pauses.
+// Past either of these, a text is answered once typing pauses.
 const LONGEST_ANSWERED_AT_ONCE = 1000;
+const SLOWEST_ANSWER_MS = 50;
 const PAUSE_MS = 300;
 
 const aspects = new AspectsPanel(element("finder"));
 const verdict = new VerdictPanel(element("model"));
 let answering = new AbortController();
+let lastAnswerMs = 0;
 let tasks = 0;
 
 /** A refused file leaves the earlier model, and its name, in place. */
@@ -39,11 +41,13 @@ async function answer() {
   answering.abort();
   const { signal } = (answering = new AbortController());
   const text = element("text").value;
-  if (text.length > LONGEST_ANSWERED_AT_ONCE) {
+  if (text.length > LONGEST_ANSWERED_AT_ONCE || lastAnswerMs > SLOWEST_ANSWER_MS) {
     for (const panel of [verdict, aspects]) panel.say("Reading…");
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
   }
+  const start = performance.now();
   for (const panel of [verdict, aspects]) if (!signal.aborted) await panel.update(text, signal);
+  if (!signal.aborted) lastAnswerMs = performance.now() - start;
 }
 
 function edited() {
