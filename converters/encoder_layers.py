@@ -21,6 +21,8 @@ from tfsent.text.subword_ops import counting
 
 CHUNK = 8
 """Tokens at a time. More would waste work on short texts, and fewer would wait for memory."""
+_MOST_SCORES = 2**15
+"""Of one head at a time. The runtime sets aside room for the longest text as it loads."""
 
 
 class EncoderLayers:
@@ -38,27 +40,19 @@ class EncoderLayers:
             TABLES, (ids, counting(ids) * ops.minimum(token_roles, 1), token_roles), strict=True
         )
         pieces, positions, segments = (self._embed(name, at) for name, at in indices)
-        hidden_keys = ops.gather(roles.mask(roles.PADDING) * MASKED, token_roles)
-        size = ids.shape[0] if self.flat else CHUNK
-        count = ids.shape[0] // size
-        needed = [
-            None if start < least else ops.greater(ops.take(token_roles, start, 1), roles.PADDING)
-            for start in range(0, ids.shape[0], size)
-        ]
-
-        def by_chunk(name: str, step: Callable[..., Tensor], *parts: list[Tensor]) -> list[Tensor]:
-            return [self.call(name, step, *each) for each in zip(needed, *parts, strict=False)]
-
-        states = by_chunk("embedded", self._start, ops.split(pieces + positions + segments, count))
+        states = pieces + positions + segments
+        states = ops.concat(self.by_chunk("start", self._start, least, token_roles, states))
         for layer in range(self.recipe.passes):
-            suffix = self.config.suffix(layer)
-            project = partial(self.dense, layer=f"project{suffix}")
-            packed = ops.concat(by_chunk(f"project{suffix}", project, states))
-            if first_only and layer == self.recipe.passes - 1:
-                states = states[:1]
-            gathered = ops.split(self._attend(packed, hidden_keys, size * len(states)), len(states))
-            states = by_chunk(f"finish{suffix}", partial(self._finish, suffix), states, gathered)
-        return ops.take(states[0], 0, 1) if first_only else ops.concat(states)
+            suffix, is_cut = (
+                self.config.suffix(layer),
+                first_only and layer == self.recipe.passes - 1,
+            )
+            # A subgraph each, since XNNPACK's memory grows as the square of a graph's size.
+            name = repr((suffix, states.shape, is_cut))
+            states = self.call(
+                name, partial(self._layer, suffix, least, is_cut), states, token_roles
+            )
+        return ops.take(states, 0, 1) if first_only else states
 
     def dense(self, x: Tensor, layer: str) -> Tensor:
         before, after = (self.weights.get(f"{layer}_{side}/scale") for side in ("in", "out"))
@@ -91,11 +85,45 @@ class EncoderLayers:
         return ops.branch(needed, subgraph, skip, inputs)[0]
 
     def call(
-        self, name: str, step: Callable[..., Tensor], needed: Tensor | None, *inputs: Tensor
+        self, name: str, step: Callable[..., Tensor], *inputs: Tensor, needed: Tensor | None = None
     ) -> Tensor:
         if self.flat:
             return step(*inputs)
         return self.call_if(needed, self.shared(name, lambda *x: [step(*x)], inputs), inputs)
+
+    def _layer(
+        self, suffix: str, least: int, is_cut: bool, states: Tensor, token_roles: Tensor
+    ) -> Tensor:
+        """`is_cut` leaves out all but the first chunk."""
+        project, finish = (
+            partial(self.dense, layer=f"project{suffix}"),
+            partial(self._finish, suffix),
+        )
+        packed = ops.concat(self.by_chunk(f"project{suffix}", project, least, token_roles, states))
+        if is_cut:
+            states = ops.take(states, 0, min(CHUNK, states.shape[0]))
+        attend = partial(self._attend, states.shape[0])
+        gathered = self.call(repr((packed.shape, is_cut)), attend, packed, token_roles)
+        parts = self.by_chunk(f"finish{suffix}", finish, least, token_roles, states, gathered)
+        return ops.concat(parts)
+
+    def by_chunk(
+        self,
+        name: str,
+        step: Callable[..., Tensor],
+        least: int,
+        token_roles: Tensor,
+        *inputs: Tensor,
+    ) -> list[Tensor]:
+        """Past the `least` tokens that there are, a chunk of padding is skipped."""
+        count = 1 if self.flat else inputs[0].shape[0] // CHUNK
+        results = []
+        for index, chunks in enumerate(zip(*(ops.split(x, count) for x in inputs), strict=True)):
+            start, needed = index * CHUNK, None
+            if start >= least:
+                needed = ops.greater(ops.take(token_roles, start, 1), roles.PADDING)
+            results.append(self.call(name, step, *chunks, needed=needed))
+        return results
 
     def _start(self, embedded: Tensor) -> Tensor:
         states = self._norm(embedded, "embedding_norm")
@@ -109,14 +137,19 @@ class EncoderLayers:
         inner = inner.graph.op("GELU", [inner], inner.shape, inner.dtype, table)
         return self._norm(states + self.dense(inner, f"contract{suffix}"), f"output_norm{suffix}")
 
-    def _attend(self, packed: Tensor, hidden_keys: Tensor, rows: int) -> Tensor:
+    def _attend(self, rows: int, packed: Tensor, token_roles: Tensor) -> Tensor:
         """What the first `rows` tokens gather from all the real ones."""
         slots, heads = packed.shape[0], self.config.num_attention_heads
+        hidden_keys = ops.gather(roles.mask(roles.PADDING) * MASKED, token_roles)
         by_head = ops.transpose(ops.reshape(packed, slots, 3 * heads, -1), 1, 0, 2)
         query, key, value = ops.split(by_head, 3)
         query = ops.take(query, 0, rows, axis=1) * query.shape[2] ** -0.5
-        shares = ops.softmax(_products(query, key, transposed=True) + hidden_keys)
-        gathered = _products(shares, value, transposed=False)
+        parts = []
+        for first in range(0, rows, block := _MOST_SCORES // slots):
+            asking = ops.take(query, first, min(block, rows - first), axis=1)
+            shares = ops.softmax(_products(asking, key, transposed=True) + hidden_keys)
+            parts.append(_products(shares, value, transposed=False))
+        gathered = ops.concat(parts, axis=1)
         return ops.reshape(ops.transpose(gathered, 1, 0, 2), rows, -1)
 
     def _norm(self, x: Tensor, layer: str) -> Tensor:

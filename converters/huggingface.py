@@ -81,6 +81,8 @@ class Pretrained:
 def load_pretrained(source: str) -> Pretrained:
     """`source` is a folder, or a model's name on the hub."""
     described = read_json(model_file(source, "config.json"))
+    # The oldest configs name no type. If this is wrong, the weights will have other names.
+    described.setdefault("model_type", "albert" if "embedding_size" in described else "bert")
     config = _config(source, described)
     positions = min(config.max_position_embeddings, MOST_POSITIONS)
     tokenizer = SubwordTokenizer(load_vocabulary(source), positions)
@@ -109,10 +111,8 @@ def load_pretrained(source: str) -> Pretrained:
 
 
 def _config(source: str, described: dict[str, Any]) -> EncoderConfig:
-    kind = described.get("model_type")
-    if kind not in _LAYOUTS:
-        what = f"a {kind} model" if kind else "of no stated model_type"
-        raise TfsentError(f"{source} is {what}, which tfsent cannot read. {_WHAT_WORKS}.")
+    if (kind := described["model_type"]) not in _LAYOUTS:
+        raise TfsentError(f"{source} is a {kind} model, which tfsent cannot read. {_WHAT_WORKS}.")
     given = {_DISTILBERT_NAMES.get(name, name): value for name, value in described.items()}
     if kind != "albert":
         given = {"hidden_act": "gelu"} | given | {"embedding_size": given.get("hidden_size")}
@@ -122,7 +122,9 @@ def _config(source: str, described: dict[str, Any]) -> EncoderConfig:
             **{x.name: given[x.name] for x in fields(EncoderConfig) if x.name in given}
         )
     except TypeError as error:
-        raise TfsentError(f"The config.json of {source} is not whole ({error}).") from error
+        raise TfsentError(
+            f"The config.json of {source} describes no encoder. {_WHAT_WORKS}."
+        ) from error
     oddities = {
         f"the activation {config.hidden_act}": config.hidden_act not in _ACTIVATIONS,
         "several groups of layers": given.get("num_hidden_groups", 1) > 1

@@ -19,8 +19,10 @@ from tfsent.text.aspect_tokenizers import pair_inputs
 from tfsent.text.subword_ops import Subwords, flag, framed
 from tfsent.text.subwords import SubwordTokenizer
 
-_SLOTS = (16, 32, 48, 64, 96, 128, 192, 256, 384)
+_SLOTS = (32, 64, 128, 264)
 """The lengths that attention is written for, besides the encoder's own."""
+_SHORT_HEAD = 64
+"""Each copy of the GRUs takes memory, so there are two: of this length, and of the longest."""
 
 
 class TransformerGraph:
@@ -48,7 +50,7 @@ class TransformerGraph:
         return self._one_pass(text, length, min(length, self.positions - 2))
 
     def _add_pair(self, graph: Graph, length: int) -> None:
-        text, aspect = map(self.vocabulary.read, pair_inputs(graph, length))
+        text, aspect = map(self._tokens, pair_inputs(graph, length))
         ids, token_roles, fits = framed(
             self.vocabulary.markers, self.positions, (text.ids, text.real), aspect
         )
@@ -58,7 +60,7 @@ class TransformerGraph:
         graph.output("fits", fits)
 
     def _add_text(self, graph: Graph, length: int) -> None:
-        text = self.vocabulary.read(graph.input("codepoints", [length], np.int32))
+        text = self._tokens(graph.input("codepoints", [length], np.int32))
         width = self.positions - 2
         if self.run.task.finds_terms or text.ids.shape[0] <= width:
             outputs = self._one_pass(text, length, min(text.ids.shape[0], width))
@@ -66,6 +68,16 @@ class TransformerGraph:
             outputs = {"probabilities": self._over_windows(text)}
         for name, output in outputs.items():
             graph.output(name, output)
+
+    def _tokens(self, codepoints: Tensor) -> Subwords:
+        def read(x: Tensor) -> list[Tensor]:
+            text = self.vocabulary.read(x)
+            return [text.ids, text.real, *[text.starts, text.ends] * self.run.task.finds_terms]
+
+        found = ops.call(
+            self.layers.shared(f"read {codepoints.shape}", read, [codepoints]), [codepoints]
+        )
+        return Subwords(*(found * 2)[:4])
 
     def _one_pass(self, text: Subwords, length: int, tokens: int) -> dict[str, Tensor]:
         logits = self._text_logits(*(ops.take(x, 0, tokens) for x in (text.ids, text.real)))
@@ -122,7 +134,7 @@ class TransformerGraph:
         if self.layers.flat:
             return self._read(1, ids, token_roles)[0]
         spare = self.slots - self.positions
-        both = [ops.pad(x, 0, spare) if spare else x for x in (ids, token_roles)]
+        both = [ops.pad(x, 0, spare) for x in (ids, token_roles)]
         return ops.call(self.layers.shared("encoder", self._by_length, both), both)[0]
 
     def _by_length(self, ids: Tensor, token_roles: Tensor) -> list[Tensor]:
@@ -144,13 +156,23 @@ class TransformerGraph:
         if self.run.task.finds_terms:
             return [layers.dense(states, "classifier")]
         if self.atae:
-            states = layers.dense(states, "narrow")
-            topic = mean_of(states, has_role(token_roles, roles.ASPECT))
-            text, text_roles = (ops.take(x, 1, x.shape[0] - 1) for x in (states, token_roles))
-            return [self.atae.logits(text, text_roles, topic)]
+            slots = _SHORT_HEAD if ids.shape[0] <= _SHORT_HEAD else self.slots
+            narrow = ops.concat(
+                layers.by_chunk(
+                    "narrow", partial(layers.dense, layer="narrow"), least, token_roles, states
+                )
+            )
+            both = [ops.pad(x, 0, slots - x.shape[0]) for x in (narrow, token_roles)]
+            return [layers.call(f"head {slots}", self._atae_logits, *both)]
         if not pooler:
             states = mean_of(states, has_role(token_roles, *pooled_roles(self.run)))
-        return [ops.reshape(layers.call("classifier", self._classify, None, states), -1)]
+        return [ops.reshape(layers.call("classifier", self._classify, states), -1)]
+
+    def _atae_logits(self, states: Tensor, token_roles: Tensor) -> Tensor:
+        assert self.atae
+        topic = mean_of(states, has_role(token_roles, roles.ASPECT))
+        text, text_roles = (ops.take(x, 1, x.shape[0] - 1) for x in (states, token_roles))
+        return self.atae.logits(text, text_roles, topic)
 
     def _classify(self, pooled: Tensor) -> Tensor:
         if pooler := self.layers.config.pooler:

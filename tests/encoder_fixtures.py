@@ -66,7 +66,6 @@ def tiny_albert(tmp_path_factory, english_rows):
     )
     (folder / "spiece.model").write_bytes(model.getvalue())
     config = {
-        "model_type": "albert",
         "vocab_size": 80,
         "embedding_size": _EMBEDDING,
         "hidden_size": _WIDTH,

@@ -97,7 +97,7 @@ def test_balancing_keeps_the_answers_and_rescues_int8(run):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("config.json", "{}", "no stated model_type"),
+        ("config.json", "{}", "describes no encoder"),
         ("config.json", {"num_hidden_groups": 2}, "several groups"),
         ("config.json", {"hidden_size": 64}, "config.json"),
         ("model.safetensors", "cut", "Cannot read"),

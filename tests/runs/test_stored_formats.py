@@ -21,10 +21,21 @@ def test_every_task_and_family_has_one():
 @pytest.mark.parametrize("folder", STORED, ids=lambda folder: f"{folder.parent.name}-{folder.name}")
 def test_opens_and_answers_as_it_did(folder, tmp_path):
     run = tfsent.load_run(folder / "run")
-    texts, aspects = run.dev.texts, run.dev.aspects
     expected = json.loads((folder / "run" / "answers.json").read_text())
-    np.testing.assert_allclose(run.probabilities(texts, aspects), expected, atol=1e-4)
+    assert_near(answers(run, run), expected, 1e-4)
     for file in (folder / "model.tflite", tfsent.convert(run, tmp_path / "new.tflite").path):
         model = tfsent.load(file)
         assert (model.labels, model.info.label_map) == (run.labels, run.label_map)
-        np.testing.assert_allclose(model.probabilities(texts, aspects), expected, atol=0.03)
+        assert_near(answers(model, run), expected, 0.03)
+
+
+def answers(model, run):
+    found = run.task.answers(model, run.dev)
+    if run.task.finds_terms:
+        return [[[x.start, x.end, *x.scores.values()] for x in terms] for terms in found]
+    return found
+
+
+def assert_near(rows, expected, tolerance):
+    for row, wanted in zip(rows, expected, strict=True):
+        np.testing.assert_allclose(row, wanted, atol=tolerance)

@@ -50,7 +50,7 @@ def test_roles_mark_the_aspect_in_the_text(tokenizer):
 
 def test_the_narrowest_window_always_fits(tokenizer):
     assert tokenizer.fits("…" * 64, "…" * 64)
-    assert not tokenizer.fits("…" * 200, "…" * 64)
+    assert not tokenizer.fits("…" * 100, "…" * 64)
 
 
 def test_a_new_run_reads_as_transformers_does():

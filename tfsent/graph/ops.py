@@ -103,6 +103,8 @@ def block(x: Tensor, begin: Sequence[int], shape: Sequence[int]) -> Tensor:
 
 def pad(x: Tensor, before: int, after: int, axis: int = 0) -> Tensor:
     """Add zeros along `axis`."""
+    if not before and not after:
+        return x
     paddings = np.zeros((len(x.shape), 2), np.int32)
     paddings[axis] = before, after
     shape = np.add(x.shape, paddings.sum(axis=1)).tolist()

@@ -1,5 +1,6 @@
 """The shape of a BERT, a DistilBERT or an ALBERT."""
 
+import re
 from dataclasses import dataclass
 
 DENSE_LAYERS = ("project", "merge", "expand", "contract")
@@ -31,3 +32,9 @@ class EncoderConfig:
     def suffix(self, layer: int) -> str:
         """What ends the names of that layer's weights."""
         return "" if self.shared else f"_{layer}"
+
+
+def depth_of(weight: str) -> int | None:
+    """The layer of the encoder that a weight is in, if it is in one alone."""
+    found = re.search(r"_(\d+)(_in|_out)?/", weight)
+    return int(found[1]) if found else None

@@ -24,7 +24,7 @@ MOST_POSITIONS = 512
 TEXT_LENGTHS = (64, 192, WINDOW, 1536, 4096)
 """The last holds more tokens of English than an encoder has positions."""
 SHORT_LENGTHS = (64, 128, WINDOW)
-LEAST_PAIR_POSITIONS = 2 * windows.OVERLAP * WIDEST_FORM + ASPECT_LENGTH + 4
+LEAST_PAIR_POSITIONS = 2 * windows.OVERLAP * WIDEST_FORM + ASPECT_LENGTH + 5
 """Room for the smallest window that callers try, whatever it holds."""
 _OPENING_SHARE = 0.25
 
@@ -32,7 +32,7 @@ _OPENING_SHARE = 0.25
 @dataclass(frozen=True, eq=False)
 class SubwordTokenizer:
     vocabulary: Vocabulary
-    positions: int = MOST_POSITIONS
+    positions: int = LEAST_PAIR_POSITIONS
     with_places: bool = False
     """Whether it is for finding terms."""
 

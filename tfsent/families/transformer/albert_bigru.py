@@ -14,6 +14,7 @@ from tfsent.families.transformer.contrasts import contrasts
 from tfsent.families.transformer.distillation import prepare_lessons, student_learner
 from tfsent.families.transformer.importing import as_start
 from tfsent.families.transformer.levelling import levelled
+from tfsent.layers.encoder_config import depth_of
 from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
 from tfsent.tasks import task_for
@@ -85,7 +86,9 @@ def _distil(
     if train.aspect_kind != "category":
         joined = contrasts(train, teacher.probabilities, recipe.seed)
         data = align(concatenate([data, joined]), train.labels)
-    student = Run(FAMILY, recipe, train.labels, lessons, teacher.weights)
+    # An encoder other than ALBERT keeps its first layers.
+    kept = {name: x for name, x in teacher.weights.items() if (depth_of(name) or 0) < passes}
+    student = Run(FAMILY, recipe, train.labels, lessons, kept)
     trainer = Trainer(student, data, dev, folder)
     phase = _phase("Distilling", recipe, trainer, {})
     student, accuracy = trainer.fit(student, phase, student_learner(student, lessons))

@@ -11,14 +11,15 @@ import numpy as np
 
 from tfsent.console import progress
 from tfsent.data import Dataset
+from tfsent.families.transformer import tokenizer_of
 from tfsent.families.transformer.edits import edited
 from tfsent.layers.backend import keras, tf
 from tfsent.layers.inputs import Inputs
 from tfsent.layers.scoring import input_specs
 from tfsent.layers.weights import read_weights, variables
-from tfsent.runs.family import Encoder
 from tfsent.runs.run import Run
 from tfsent.runtime.windows import spread
+from tfsent.text.subwords import SubwordTokenizer
 from tfsent.training.checkpoint import Checkpoint
 from tfsent.training.cluster import is_chief
 from tfsent.training.step import Learner
@@ -28,29 +29,25 @@ _TRUE_LABEL_SHARE = 0.5
 _BATCH, _BATCHES_BETWEEN_CHECKPOINTS = 32, 25
 
 
-@dataclass(frozen=True)
-class Lessons:
-    """What a teacher made of a data set. Also an `Encoder` that adds the input `hints`."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Lessons(SubwordTokenizer):
+    """What a teacher made of a data set. As a tokenizer, it adds the input `hints`."""
 
     data: Dataset
     states: np.ndarray
     """float16[1 + tokens, size]. Hint 0 stands for padding, and for text the teacher never read."""
     first_hints: dict[tuple[str, str], int]
-    encoder: Encoder
 
     def encode(
         self, texts: Sequence[str], aspects: Sequence[str] | None = None
     ) -> dict[str, list[np.ndarray]]:
-        encoded = self.encoder.encode(texts, aspects)
+        encoded = super().encode(texts, aspects)
         firsts = (self.first_hints.get(pair, 0) for pair in zip(texts, aspects or (), strict=True))
         hints = [
             (first + np.arange(len(ids), dtype=np.int32)) * bool(first)
             for first, ids in zip(firsts, encoded["ids"], strict=True)
         ]
         return encoded | {"hints": hints}
-
-    def to_bytes(self) -> bytes:
-        return self.encoder.to_bytes()
 
 
 def prepare_lessons(
@@ -78,7 +75,8 @@ def prepare_lessons(
         weights[: len(real)] = train.weights[real] / train.weights.mean()
     data = replace(train, texts=texts, aspects=aspects, targets=targets, weights=weights)
     pairs = zip(texts, aspects, strict=True)
-    return Lessons(data, states, dict(zip(pairs, firsts.tolist(), strict=True)), teacher.encoder)
+    hints, own = dict(zip(pairs, firsts.tolist(), strict=True)), tokenizer_of(teacher)
+    return Lessons(own.vocabulary, own.positions, data=data, states=states, first_hints=hints)
 
 
 def _read(teacher: Run, inputs: Inputs, firsts: np.ndarray, path: Path | None) -> list[np.ndarray]:

@@ -10,7 +10,7 @@ from tfsent.console import say
 from tfsent.converters.huggingface import Pretrained
 from tfsent.data import parse_labels, read_texts
 from tfsent.errors import TfsentError
-from tfsent.families.transformer import ENCODER, FAMILY, tokenizer_of
+from tfsent.families.transformer import ALBERT_BIGRU, ENCODER, FAMILY, tokenizer_of
 from tfsent.runs.folder import BUNDLED_RUN
 from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
@@ -65,6 +65,8 @@ def as_start(model: Pretrained, recipe: Recipe, labels: tuple[str, ...]) -> Run:
             f" that reads {LEAST_PAIR_POSITIONS} or more."
         )
     tokenizer = replace(model.tokenizer, with_places=TASKS[recipe.task].finds_terms)
+    if recipe.arch == ALBERT_BIGRU:  # A loaded file sets aside memory for its longest text.
+        tokenizer = replace(tokenizer, positions=LEAST_PAIR_POSITIONS)
     return _run(replace(model.without_head(), tokenizer=tokenizer), recipe, labels)
 
 

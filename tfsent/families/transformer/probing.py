@@ -13,8 +13,8 @@ from tfsent.layers.scoring import outputs_of
 from tfsent.runs.run import Run
 from tfsent.training.batches import Examples
 
-_PRIOR_VARIANCE = 30.0
-"""Of each weight, for vectors that lie 1 from their mean."""
+_PRIOR_VARIANCE = 5.0
+"""Of each weight, for vectors that lie 1 from their mean. A surer head leaves tuning no slope."""
 _MOST_ITERATIONS = 200
 
 

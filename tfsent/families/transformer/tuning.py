@@ -1,6 +1,5 @@
 """`--base ENCODER`: fits a head on the frozen encoder, and then tunes them together."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +12,7 @@ from tfsent.families.starts import with_labels
 from tfsent.families.transformer.importing import as_start
 from tfsent.families.transformer.levelling import levelled
 from tfsent.families.transformer.probing import with_fitted_head
+from tfsent.layers.encoder_config import depth_of
 from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
 from tfsent.training.calibration import calibrated
@@ -80,10 +80,8 @@ def _rates(recipe: Recipe) -> Callable[[str], float]:
     fixed = {"pieces": 0.0, "positions": 0.0, "segments": _SEGMENTS_RATE, "classifier": _HEAD_RATE}
 
     def rate(weight: str) -> float:
-        layer = weight.split("/")[0]
-        depth = re.search(r"_(\d+)$", layer)
-        return fixed.get(
-            layer, _LAYER_DECAY ** (recipe.passes - 1 - int(depth[1])) if depth else 1.0
-        )
+        depth = depth_of(weight)
+        above = 0 if depth is None else recipe.passes - 1 - depth
+        return fixed.get(weight.split("/")[0], _LAYER_DECAY**above)
 
     return rate
