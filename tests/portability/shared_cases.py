@@ -26,6 +26,7 @@ ENGLISH = "The food was great, but the service was awful and slow; it's a quick 
 FEWER_LENGTHS = {"lengths": [32, 192], "batches": {}}
 # The stored model's two scores add up to 1, so these give one label, both, and none.
 THRESHOLDS = {"any-of-two": [0.1, 0.2], "maybe-none": [0.9, 0.75]}
+STORED_LATER = {"linear": "format2", "encoder": "format3"}
 MODELS = [
     "bundled",
     *(f"stored-{run}" for run in ("sentence", "aspect", "albert")),
@@ -34,7 +35,7 @@ MODELS = [
     "albert-float32",
     "format-2",
     *THRESHOLDS,
-    "linear",
+    *STORED_LATER,
     "categories",
     "word-tagger",
     "bundled-aspects",
@@ -88,12 +89,13 @@ class Subject:
         chosen = [
             *rng.sample(texts, count),
             *ODD_TEXTS,
-            *(source[:size] for size in sizes for source in (prose, ENGLISH * 7)),
+            *(source[:size] for size in sizes for source in (prose, ENGLISH * 60)),
             *(prose[:size] for size in (992, 993, 2000)),
             " " * 1200,
             " " * 600 + "还不错",  # A window with no verdict, and one with.
             filler[:1200] + "质量太差了，非常失望。" * 30,
-            "".join(rng.choices("bxh!;, ", k=500)),  # Too many tokens for any ALBERT signature.
+            "".join(rng.choices("bxh!;, ", k=500)),  # Too many tokens for an ALBERT of format 1,
+            "…" * 300,  # and for today's.
             "很好😀，不行。" * (1000 if info.takes_aspects else 30_000),
         ]
         if not info.takes_aspects:
@@ -171,8 +173,8 @@ def make_subject(name, folder):
         return Subject(path, tfsent.load(twin), thresholds)
     if name.startswith("bundled"):
         path = BUNDLED_MODEL if name == "bundled" else BUNDLED_ASPECTS
-    elif name == "linear":
-        path = STORED.with_name("format2") / name / "model.tflite"
+    elif name in STORED_LATER:
+        path = STORED.with_name(STORED_LATER[name]) / name / "model.tflite"
     elif name == "word-tagger":
         word_tagger(path)
     elif name == "categories":

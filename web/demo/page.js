@@ -73,7 +73,7 @@ element("text").onbeforeinput = (event) => {
   event.preventDefault();
   element("error").textContent =
     `That would make ${size.toLocaleString("en")} characters, and this field takes ` +
-    `${LONGEST_TEXT.toLocaleString("en")}. Paste less, or call the library, which takes any length.`;
+    `${LONGEST_TEXT.toLocaleString("en")}. Paste less. The library takes any length.`;
 };
 element("text").oninput = element("aspect").oninput = edited;
 for (const example of element("examples").children) {

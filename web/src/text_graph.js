@@ -57,9 +57,9 @@ export class TextGraph {
   async score(text, aspect) {
     const outputs = await this.#run(text, aspect);
     const fits = this.#fitsAt < 0 || this.#read(outputs[this.#fitsAt], Int32Array, 1)[0] !== 0;
-    const probabilities = this.#read(outputs[this.#probabilitiesAt], Float32Array, this.#labelCount);
+    const scores = this.#read(outputs[this.#probabilitiesAt], Float32Array, this.#labelCount);
     for (const output of outputs) output.delete();
-    return fits ? probabilities : null;
+    return fits ? scores : null;
   }
 
   /**
