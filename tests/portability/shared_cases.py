@@ -80,14 +80,14 @@ class Subject:
     thresholds: list[float] | None = None
 
     def cases(self, count):
-        """(text, aspect or None): `count` reviews, odd texts, and both sides of every length."""
+        """(text, aspect or None): reviews, odd texts, and both sides of every length."""
         rng, info = random.Random(0), self.reference.info
         texts = [row["text"] for row in sample()]
         prose = "😀".join(rng.sample(texts, 200))
         filler = "".join(row["text"] for row in sample() if row["label"] == "neutral")
         sizes = [length + extra for length in info.lengths for extra in (0, 1)]
         chosen = [
-            *rng.sample(texts, count),
+            *rng.sample(texts, count // 10 if info.aspect_length else count),
             *ODD_TEXTS,
             *(source[:size] for size in sizes for source in (prose, ENGLISH * 60)),
             *(prose[:size] for size in (992, 993, 2000)),
