@@ -9,11 +9,12 @@ import numpy as np
 from tfsent.converters.atae import AtaeHead, has_role, mean_of
 from tfsent.converters.encoder_layers import CHUNK, EncoderLayers
 from tfsent.converters.spans import span_outputs
+from tfsent.converters.token_windows import over_windows
 from tfsent.graph import ops
 from tfsent.graph.builder import Graph, ModelBuilder, Tensor
 from tfsent.graph.weights import Precision
 from tfsent.runs.run import Run
-from tfsent.runtime.contract import ASPECT_LENGTH, NO_VERDICT
+from tfsent.runtime.contract import ASPECT_LENGTH
 from tfsent.text import roles
 from tfsent.text.aspect_tokenizers import pair_inputs
 from tfsent.text.subword_ops import Subwords, flag, framed
@@ -65,19 +66,19 @@ class TransformerGraph:
         if self.run.task.finds_terms or text.ids.shape[0] <= width:
             outputs = self._one_pass(text, length, min(text.ids.shape[0], width))
         else:
-            outputs = {"probabilities": self._over_windows(text)}
+            outputs = {
+                "probabilities": over_windows(self._probabilities, text, width, self.run.decoder)
+            }
         for name, output in outputs.items():
             graph.output(name, output)
 
     def _tokens(self, codepoints: Tensor) -> Subwords:
         def read(x: Tensor) -> list[Tensor]:
             text = self.vocabulary.read(x)
-            return [text.ids, text.real, *[text.starts, text.ends] * self.run.task.finds_terms]
+            return [text.ids, text.real, text.starts, text.ends]
 
-        found = ops.call(
-            self.layers.shared(f"read {codepoints.shape}", read, [codepoints]), [codepoints]
-        )
-        return Subwords(*(found * 2)[:4])
+        reader = self.layers.shared(f"read {codepoints.shape}", read, [codepoints])
+        return Subwords(*ops.call(reader, [codepoints]))
 
     def _one_pass(self, text: Subwords, length: int, tokens: int) -> dict[str, Tensor]:
         logits = self._text_logits(*(ops.take(x, 0, tokens) for x in (text.ids, text.real)))
@@ -86,45 +87,8 @@ class TransformerGraph:
         starts, ends = (ops.take(x, 0, tokens) for x in text.own_places())
         return span_outputs(ops.take(logits, 1, tokens), starts, ends, length)
 
-    def _over_windows(self, text: Subwords) -> Tensor:
-        """`SubwordTokenizer.windows`, and then `Decoder.combine`."""
-        width, size = self.positions - 2, text.ids.shape[0]
-
-        def window(index: Tensor, scores: Tensor, count: Tensor, *both: Tensor) -> list[Tensor]:
-            start = ops.floor_divide(
-                index * ops.maximum(count - width, 0), ops.maximum(gaps(count), 1)
-            )
-            logits = self._text_logits(*(ops.gather(x, start + np.arange(width)) for x in both))
-            answer = self.run.head.write(logits)
-            at = ops.pad(index, 0, 1)
-            return [
-                index + 1,
-                ops.update_slice(scores, ops.reshape(answer, 1, -1), at),
-                count,
-                *both,
-            ]
-
-        def gaps(count: Tensor) -> Tensor:
-            return ops.floor_divide(ops.maximum(count - 1, 0), width)
-
-        count = ops.reduce("SUM", text.real, axis=0, keep=True)
-        none = ops.cast(count * np.zeros((-(-size // width), 1)), np.float32)
-        state = [count * 0, none + np.zeros(len(self.run.labels)), count, text.ids, text.real]
-        scores = ops.while_loop(lambda at, _, n, *both: ops.less(at, gaps(n) + 1), window, state)[1]
-        return self._combined(scores)
-
-    def _combined(self, scores: Tensor) -> Tensor:
-        """The rows past the last window are zeros, and so have no weight."""
-        if self.run.task.multi_label:
-            return ops.reduce("REDUCE_MAX", scores, axis=0)
-        top = ops.reduce("REDUCE_MAX", scores, axis=1)
-        odds = ops.divide(top, ops.maximum(top * -1 + 1, 0) + 1e-6)
-        is_verdict = (~np.isin(self.run.labels, NO_VERDICT)).astype(np.float32)
-        verdicts = odds * ops.gather(is_verdict, ops.argmax(scores, axis=1))
-        any_verdict = ops.greater(ops.reduce("SUM", verdicts, axis=0, keep=True), 0)
-        weights = ops.reshape(ops.select(any_verdict, verdicts, odds), -1, 1)
-        total = ops.reduce("SUM", scores * weights, axis=0)
-        return ops.divide(total, ops.reduce("SUM", weights, axis=0))
+    def _probabilities(self, ids: Tensor, real: Tensor) -> Tensor:
+        return self.run.head.write(self._text_logits(ids, real))
 
     def _text_logits(self, ids: Tensor, real: Tensor) -> Tensor:
         slots = ids.shape[0] + 2 if self.layers.flat else self.positions
@@ -157,11 +121,8 @@ class TransformerGraph:
             return [layers.dense(states, "classifier")]
         if self.atae:
             slots = _SHORT_HEAD if ids.shape[0] <= _SHORT_HEAD else self.slots
-            narrow = ops.concat(
-                layers.by_chunk(
-                    "narrow", partial(layers.dense, layer="narrow"), least, token_roles, states
-                )
-            )
+            narrowing = partial(layers.dense, layer="narrow")
+            narrow = ops.concat(layers.by_chunk("narrow", narrowing, least, token_roles, states))
             both = [ops.pad(x, 0, slots - x.shape[0]) for x in (narrow, token_roles)]
             return [layers.call(f"head {slots}", self._atae_logits, *both)]
         if not pooler:

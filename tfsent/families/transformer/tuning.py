@@ -15,6 +15,7 @@ from tfsent.families.transformer.probing import with_fitted_head
 from tfsent.layers.encoder_config import depth_of
 from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
+from tfsent.tasks import TASKS
 from tfsent.training.calibration import calibrated
 from tfsent.training.options import TrainOptions
 from tfsent.training.rarity import lifted, lifts
@@ -26,6 +27,8 @@ _RATE_BY_WIDTH = 0.04
 """A wider encoder needs smaller steps: this, divided by its width."""
 _LAYER_DECAY, _HEAD_RATE, _SEGMENTS_RATE = 0.85, 5.0, 5.0
 _LEAST_STEPS, _MOST_EPOCHS = 400, 10
+_SPAN_MULTIPLE = 2
+"""Of those steps, since a head for spans starts at random."""
 
 
 def train_model(
@@ -47,10 +50,9 @@ def tuned(
     whole = align(concatenate([train, dev]), train.labels)
     if not start.task.finds_terms:
         train, whole = (lifted(each, lifts(train)) for each in (train, whole))
-    trainer = Trainer(start, train, dev, folder)
-    if not start.task.finds_terms:
-        start = with_fitted_head(start, trainer.examples)
+        start = with_fitted_head(start, train)
         stages.measure("head alone", start)
+    trainer = Trainer(start, train, dev, folder)
     steps = recipe.epochs * trainer.epoch
     # A few hundred dev rows cannot tell which epoch is best.
     phase = Phase("Training", steps, recipe.learning_rate, rates, keeps_best=False, warm_up=0.1)
@@ -67,7 +69,8 @@ def tuned(
 def _sized(recipe: Recipe, rows: int) -> Recipe:
     assert recipe.encoder
     batch_size = 16 if rows < 10_000 else 32
-    enough = min(_MOST_EPOCHS, -(-_LEAST_STEPS * batch_size // rows))
+    steps = _LEAST_STEPS * (_SPAN_MULTIPLE if TASKS[recipe.task].finds_terms else 1)
+    enough = min(_MOST_EPOCHS, -(-steps * batch_size // rows))
     return recipe.but(
         batch_size=batch_size,
         epochs=max(enough, 3 if rows < 10_000 else 2),
