@@ -12,6 +12,7 @@ from ai_edge_litert.interpreter import Interpreter
 
 import tfsent
 from tfsent import TfsentError
+from tfsent.api.checking import source_run
 from tfsent.converters.export import export
 from tfsent.converters.flat import Flat
 from tfsent.converters.wordpiece import Vocabulary
@@ -53,6 +54,16 @@ def test_one_graph_answers_as_the_usual_file_does(name, flat):
     wanted = tfsent.Classifier(export(run, "float32", lean=True)).probabilities(texts)
     assert np.ptp(wanted, axis=0).max() > 1e-3
     np.testing.assert_allclose(tfsent.Classifier(content).probabilities(texts), wanted, atol=1e-5)
+
+
+def test_an_encoder_as_one_graph_answers_as_its_usual_file_does(make_bert):
+    run = source_run(make_bert(["negative", "positive"]), None, None, None)
+    texts = ["The wine was lovely, slowly", "房间很好!", "", "a b " * 9]
+    wanted = tfsent.Classifier(export(run, "float32", lean=True)).probabilities(texts)
+    assert np.ptp(wanted, axis=0).max() > 1e-3
+    for flat in Flat(36), Flat(36, mediapipe=True):
+        model = tfsent.Classifier(export(run, "float32", flat=flat))
+        np.testing.assert_allclose(model.probabilities(texts), wanted, atol=1e-5)
 
 
 def test_a_fixed_length_file_needs_no_signatures_and_names_its_labels(bundled, tmp_path):

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from tfsent.api.checking import source_run
+
 pytest.register_assert_rewrite("shared_cases")
 
 from shared_cases import REFUSED, make_subject  # noqa: E402
@@ -21,6 +23,11 @@ def tools():
 def subject(tmp_path_factory):
     folder = tmp_path_factory.mktemp("models")
     return functools.cache(lambda name: make_subject(name, folder))
+
+
+@pytest.fixture(scope="session")
+def encoder_run(make_bert):
+    return source_run(make_bert(["negative", "positive"]), None, None, None)
 
 
 @pytest.fixture(scope="session")

@@ -23,6 +23,7 @@ FILES = {
     "loop": (STORED / "format1/sentence/run", "float16", 48),
     "multi-label": (STORED / "format2/multi-label/run", "float32", 48),
     "linear": (STORED / "format2/linear/run", "int8", 48),
+    "encoder": (None, "float32", 48),
 }
 KEPT = [
     "",
@@ -41,12 +42,13 @@ print(json.dumps([json.loads(reader.get_metadata_json()), labels]))
 
 
 @pytest.fixture(scope="module")
-def jobs(tools, tmp_path_factory):
+def jobs(tools, encoder_run, tmp_path_factory):
     folder, made = tmp_path_factory.mktemp("mediapipe"), {}
     for name, (source, precision, length) in FILES.items():
-        run, path = tfsent.load_run(source), folder / f"{name}.tflite"
+        run = encoder_run if name == "encoder" else tfsent.load_run(source)
+        path = folder / f"{name}.tflite"
         path.write_bytes(export(run, precision, flat=Flat(length, mediapipe=True)))
-        texts = run.dev.texts if source else [row["text"] for row in sample()]
+        texts = [row["text"] for row in sample()] if name == "bundled" else run.dev.texts[:100]
         made[name] = path, [text[:length] for text in [*texts, *KEPT, *LOST]]
     path, _ = made["bundled"]
     return made | {"long": (path, ["so bad " * 99 + "非常好" * 200])}

@@ -21,9 +21,9 @@ from tfsent.families.tagger.training import bundled_run
 from tfsent.runtime.engine import pack
 
 REPLAY = Path(__file__).with_name("replay.py")
-INT8 = ["bundled", "aspect-int8", "albert-int8", "tagger-int8"]
+INT8 = ["bundled", "aspect-int8", "albert-int8", "tagger-int8", "encoder-int8"]
 FLOAT = [f"{run}-float{bits}" for run in ("sentence", "aspect", "albert") for bits in (16, 32)]
-FLOAT += ["tagger-float16"]
+FLOAT += ["tagger-float16", "encoder-float16"]
 # The folders that .ci/portability.sh fills, by the TensorFlow Lite release that they hold.
 RELEASES = {"2.12": "tflite-2.12", "2.20": "litert-1.4"}
 
@@ -63,13 +63,16 @@ def replay(path, calls, folder=None):
 
 
 @pytest.fixture(scope="module")
-def path_of(subject, tmp_path_factory):
+def path_of(subject, encoder_run, tmp_path_factory):
+    runs = {"tagger": bundled_run(), "encoder": encoder_run}
+
     @functools.cache
     def make(name):
-        if not name.startswith("tagger-"):
+        run, _, precision = name.partition("-")
+        if run not in runs:
             return subject(name).path
         path = tmp_path_factory.mktemp(name) / "model.tflite"
-        path.write_bytes(export(bundled_run(), name.removeprefix("tagger-"), lean=True))
+        path.write_bytes(export(runs[run], precision, lean=True))
         return path
 
     return make
