@@ -71,7 +71,8 @@ _DINERS, _HOTELS = "english/restaurants/train.*", "opinions/en-hotels/train.*"
 # fmt: off
 POOLS = (
     Pool("zh-makeup", ("zh-makeup",), {_SHOPS: 60_000}, copies=2),
-    Pool("zh-laptops", ("zh-laptops",), {"opinions/zh-unlabelled.*": 220_000}, copies=5, ranked=False),
+    Pool("zh-laptops", ("zh-laptops",),
+         {"opinions/zh-unlabelled.*": 220_000}, copies=5, ranked=False),
     Pool("zh-restaurants", ("zh-restaurants",),
          {_WAIMAI: 90_000, _SHOPS: 70_000}, 60_000, True, 4),
     Pool("zh-stays", ("zh-restaurants", "zh-translated", "zh-laptops", "zh-contrasts"),

@@ -21,7 +21,7 @@ from tfsent.training.trainer import Trainer
 
 _RECIPE = {
     "batch_size": 96,
-    "dropout": 0.1,
+    "dropout": 0.15,
     "sparsity": 0.2,
     "pruning_epochs": 0.1,
     "qat_epochs": 0.01,

@@ -9,11 +9,11 @@ import numpy as np
 import torch
 import transformers
 from torch import Tensor, nn
-from torch.ao import quantization
 from torch.nn.utils.rnn import pad_sequence
 
 from scripts.aspects.contrasts import Row
 from scripts.aspects.pools import POOLS, TEACHERS, load
+from scripts.aspects.rounding import round_products
 from tfsent.console import progress
 from tfsent.layers.tags import ROLES, read_tags, tag_targets
 from tfsent.runtime.contract import SENTIMENTS
@@ -21,7 +21,7 @@ from tfsent.runtime.contract import SENTIMENTS
 type Tagged = tuple[np.ndarray, np.ndarray, np.ndarray]
 """A text's scores for each token, and the tokens' starts and ends."""
 
-_TUNING_TOKENS, _READING_TOKENS = 400, 1000
+_TUNING_TOKENS, _READING_TOKENS = 400, 500
 _RATE, _NEW_RATE, _FROZEN_SHARE = 1.2e-4, 1e-3, 4
 
 
@@ -143,11 +143,10 @@ def _report(teacher: Teacher, corpus: dict) -> None:
 
 
 def tag_pools(work: Path, language: str) -> None:
-    """With int8 products, which take little more than half the time."""
     corpus, teacher = load(work / f"{language}.json.xz"), Teacher(language)
     teacher.load_state_dict(torch.load(work / f"teacher_{language}.pt"))
-    by_row = {nn.Linear: quantization.per_channel_dynamic_qconfig}
-    quantization.quantize_dynamic(teacher.reader.base_model, by_row, inplace=True)
+    sample = [text for texts in corpus["pools"].values() for text in texts[:15]]
+    round_products(teacher.reader.base_model, lambda: teacher.tag(sample, teacher.habits))
     _report(teacher, corpus)
     for pool in (each for each in POOLS if each.language == language):
         if not (path := work / f"tags_{pool.name}.pickle").exists():
