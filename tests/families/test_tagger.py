@@ -94,6 +94,7 @@ def test_the_bundled_file_is_its_run_and_within_its_size():
         ("Great food, slow service", "food", "service"),
         ("The staff were rude but the location is perfect.", "location", "staff"),
         ("房间很干净，但是隔音太差", "房间", "隔音"),
+        ("物流太慢，包装很好", "包装", "物流"),
     ],
 )
 def test_the_bundled_model_tells_two_verdicts_apart(text, praised, blamed):
