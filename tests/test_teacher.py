@@ -68,6 +68,7 @@ def test_a_finished_run_and_plain_text_are_enough_and_labelling_resumes(
     trained, reviews, tmp_path, monkeypatch, capsys
 ):
     texts, asked, answer = [text for text, _ in reviews], [], Classifier.probabilities
+    texts += [f"{name}说房间很好，{name}说服务很差" for name in ("zorblatt", "quuxina")]
 
     def interrupted(model, batch):
         asked.append(len(batch))
@@ -82,6 +83,7 @@ def test_a_finished_run_and_plain_text_are_enough_and_labelling_resumes(
     student = tfsent.train(**options, **QUICK)
     assert "Labelling: resuming at batch 1 of" in capsys.readouterr().err
     assert student.labels == trained.labels
+    assert not {"zorblatt", "quuxina"} & student.lexicon.ids.keys()  # Each is in one text alone.
     assert tfsent.evaluate(reviews, student).accuracy > 0.9
 
 

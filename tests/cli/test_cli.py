@@ -61,7 +61,7 @@ def test_the_light_install_does_all_but_train_and_convert(cli, reviews_file, tmp
     run, model, data = light(
         "inspect", reviews_file, *sorted((FORMAT_1 / "sentence").iterdir())[::-1]
     )
-    assert (run["kind"], model["min_runtime"], list(model["weights"])) == ("run", "2.12", ["int8"])
+    assert (run["kind"], model["min_runtime"], list(model["weights"])) == ("run", "2.14", ["int8"])
     assert (data["examples"], data["labels"]) == (200, {"negative": 100, "positive": 100})
     for command in (["convert"], ["train", reviews_file]):
         refused = cli(*command, without=HEAVY)

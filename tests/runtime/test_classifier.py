@@ -195,7 +195,7 @@ def test_refuses_a_foreign_file_and_a_newer_format(bundled):
     with pytest.raises(TfsentError, match="another tool"):
         tfsent.Classifier(sealed(bundled.content[:-12].replace(b"info\0", b"main\0")))
     with pytest.raises(TfsentError, match="format 9.*Upgrade"):
-        tfsent.Classifier(sealed(bundled.content[:-12].replace(b'"format":2', b'"format":9')))
+        tfsent.Classifier(sealed(bundled.content[:-12].replace(b'"format":3', b'"format":9')))
 
 
 def test_notebook_tables_keep_text_as_text(bundled):

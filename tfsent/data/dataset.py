@@ -33,6 +33,8 @@ class Dataset:
     """Whether a row of `targets` may hold any number of ones. `classes` then means nothing."""
     spans: list[tuple[Span, ...]] | None = None
     """Each text's terms, in order and apart. `targets` then marks the labels that they have."""
+    cut_from: list[str] | None = None
+    """The user's own texts, where these are cuts of them and so repeat their words."""
 
     @classmethod
     def of_spans(

@@ -1,6 +1,6 @@
 """A model with a lexicon, before training: from nothing, or from one that is trained."""
 
-from collections.abc import Sequence
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -32,10 +32,13 @@ _VARIANT_BYTES = 2
 """What a unit adds on average for the forms that fold to it."""
 
 
-def pair_lexicon(texts: Sequence[str], recipe: Recipe, start: Lexicon, columns: int) -> Lexicon:
+def pair_lexicon(data: Dataset, recipe: Recipe, start: Lexicon, columns: int) -> Lexicon:
     """What the texts need, then as much of `start` in their languages as the file can hold."""
-    own = learn_pairs(texts, recipe.most_units, recipe.most_words, public=start.ids, least=1)
-    spare = in_languages(start.ids, languages_of(texts))
+    own = learn_pairs(data.texts, recipe.most_units, recipe.most_words, public=start.ids, least=1)
+    if data.cut_from:  # Three cuts of one text do not make its names common.
+        common = learn_pairs(data.cut_from, sys.maxsize, sys.maxsize, public=start.ids, least=1)
+        own = own.keeping(common.ids)
+    spare = in_languages(start.ids, languages_of(data.texts))
     units, words = start.units | own.units, start.words | own.words
     counts = own.units | own.words
     # By count, with a start's entries after any that the texts hold.

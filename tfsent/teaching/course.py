@@ -97,7 +97,8 @@ class Course:
                 dev = replace(dev, targets=teacher.decoder.chosen(dev.targets).astype("f"))
             say(f"Held out {len(dev):,} texts as dev. Its figures are agreement with the teacher.")
         parts = [label(lesson_texts(teacher, sources, dev, self.seed)), self.labelled]
-        return align(concatenate([part for part in parts if part]), teacher.labels), dev
+        train = align(concatenate([part for part in parts if part]), teacher.labels)
+        return replace(train, cut_from=sources), dev
 
     def _ready(self, sources: list[str], folder: Path | None) -> Run:
         teacher = self.teacher

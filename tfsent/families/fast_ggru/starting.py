@@ -45,9 +45,7 @@ def starting_run(
             return _from_bundled(bundled, recipe, train, columns), True
     recipe, general = sized_for(recipe, train, options), general and not options.vectors
     say("Starting from the general start." if general else "Starting from scratch.")
-    lexicon = pair_lexicon(
-        train.texts, recipe, general_start().lexicon if general else NOTHING, columns
-    )
+    lexicon = pair_lexicon(train, recipe, general_start().lexicon if general else NOTHING, columns)
     lexicon = lexicon if general else with_grams(lexicon, train, columns)
     if options.vectors:
         weights = fresh_embeddings(lexicon, recipe, options.vectors)
@@ -63,5 +61,5 @@ def _from_bundled(bundled: Run, recipe: Recipe, train: Dataset, columns: int) ->
     }
     least = bundled.recipe.least_verdict if recipe.unread else 0.0
     run = replace(bundled, recipe=recipe.but(least_verdict=least), weights=weights)
-    lexicon = pair_lexicon(train.texts, recipe, bundled.lexicon, columns)
+    lexicon = pair_lexicon(train, recipe, bundled.lexicon, columns)
     return with_labels(run.with_lexicon(lexicon), train.labels)

@@ -30,7 +30,7 @@ def train_model(recipe: Recipe, train: Dataset, dev: Dataset, options: TrainOpti
     else:
         say("Starting from the general start." if general else "Starting from scratch.")
         recipe, known = options.applied_to(recipe), general_start().lexicon if general else NOTHING
-        lexicon = pair_lexicon(whole.texts, recipe, known, len(train.labels))
+        lexicon = pair_lexicon(whole, recipe, known, len(train.labels))
         lexicon = lexicon if general else with_grams(lexicon, whole, len(train.labels))
         start = Run(FAMILY, recipe, train.labels, PairTokenizer(lexicon))
     fitter, lift = PathFitter(start, general, options.only_rehearsed), lifts(train)

@@ -20,7 +20,8 @@ def train_model(
 ) -> Run:
     recipe, stop_words = sized_for(recipe, train, options), options.read_stop_words()
     say("Starting from scratch: the bundled model has another architecture or size.")
-    lexicon = learn_words(train.texts, recipe.most_units, recipe.most_words, stop_words=stop_words)
+    texts = train.cut_from or train.texts
+    lexicon = learn_words(texts, recipe.most_units, recipe.most_words, stop_words=stop_words)
     weights = fresh_embeddings(lexicon, recipe, options.vectors)
     start, stages = (
         Run(FAMILY, recipe, train.labels, RouteTokenizer(lexicon), weights),

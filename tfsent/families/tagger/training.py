@@ -55,6 +55,6 @@ def _bundled_start(train: Dataset, options: TrainOptions) -> Run | None:
 
 def _fresh(recipe: Recipe, train: Dataset) -> Run:
     say("Starting from scratch.")
-    lexicon = pair_lexicon(train.texts, recipe, NOTHING, recipe.embedding)
+    lexicon = pair_lexicon(train, recipe, NOTHING, recipe.embedding)
     weights = general_embeddings(lexicon, recipe, general=False)
     return Run(FAMILY, recipe, train.labels, PlaceTokenizer(lexicon), weights)
