@@ -8,11 +8,14 @@ from tfsent.graph import ops
 from tfsent.graph.builder import Tensor
 from tfsent.runtime.contract import NO_VERDICT
 from tfsent.runtime.decoding import Decoder
-from tfsent.text.subword_ops import Subwords
 
 
 def over_windows(
-    score: Callable[[Tensor, Tensor], Tensor], text: Subwords, width: int, decoder: Decoder
+    score: Callable[[Tensor, Tensor], Tensor],
+    ids: Tensor,
+    real: Tensor,
+    width: int,
+    decoder: Decoder,
 ) -> Tensor:
     """`score` gives the probabilities of `width` ids and of which of them are real."""
 
@@ -29,10 +32,10 @@ def over_windows(
         scores = ops.update_slice(scores, ops.reshape(answer, 1, -1), ops.pad(index, 0, 1))
         return [index + 1, scores, count, *both]
 
-    count = ops.reduce("SUM", text.real, axis=0, keep=True)
-    most = -(-text.ids.shape[0] // width)
+    count = ops.reduce("SUM", real, axis=0, keep=True)
+    most = -(-ids.shape[0] // width)
     none = ops.cast(count * np.zeros((most, 1)), np.float32) + np.zeros(len(decoder.labels))
-    state = [count * 0, none, count, text.ids, text.real]
+    state = [count * 0, none, count, ids, real]
     return _combined(ops.while_loop(is_unfinished, read_next, state)[1], decoder)
 
 

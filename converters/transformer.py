@@ -34,6 +34,7 @@ class TransformerGraph:
         self.vocabulary, self.positions = run.encoder.vocabulary, run.encoder.positions
         self.atae = AtaeHead(run.weights, precision) if run.recipe.arch == "albert-bigru" else None
         self.slots = self.positions + -self.positions % CHUNK
+        self._lengths = list(pairwise([0, *(x for x in _SLOTS if x < self.slots), self.slots]))
 
     def add_signatures(self, model: ModelBuilder, lean: bool) -> dict[str, Any]:
         """Every signature but `info`. Gives the fields of `ModelInfo` that describe them."""
@@ -63,12 +64,13 @@ class TransformerGraph:
     def _add_text(self, graph: Graph, length: int) -> None:
         text = self._tokens(graph.input("codepoints", [length], np.int32))
         width = self.positions - 2
-        if self.run.task.finds_terms or text.ids.shape[0] <= width:
-            outputs = self._one_pass(text, length, min(text.ids.shape[0], width))
-        else:
-            outputs = {
-                "probabilities": over_windows(self._probabilities, text, width, self.run.decoder)
-            }
+        outputs = self._one_pass(text, length, min(text.ids.shape[0], width))
+        if not self.run.task.finds_terms and text.ids.shape[0] > width:
+            both, is_long = [text.ids, text.real], ops.take(text.real, width, 1)
+            windows = ops.Subgraph.of(self._over_windows, both)
+            combined = self.layers.call_if(ops.greater(is_long, 0), windows, both)
+            short = outputs["probabilities"] * ops.cast(is_long * -1 + 1, np.float32)
+            outputs["probabilities"] = short + combined
         for name, output in outputs.items():
             graph.output(name, output)
 
@@ -81,38 +83,46 @@ class TransformerGraph:
         return Subwords(*ops.call(reader, [codepoints]))
 
     def _one_pass(self, text: Subwords, length: int, tokens: int) -> dict[str, Tensor]:
-        logits = self._text_logits(*(ops.take(x, 0, tokens) for x in (text.ids, text.real)))
+        slots = tokens + 2 if self.layers.flat else self.positions
+        both = text.ids, text.real
+        # Otherwise, a text that does not fit skips the encoder here, and is read in windows.
+        if self.layers.flat or self.run.task.finds_terms:
+            both = ops.take(text.ids, 0, tokens), ops.take(text.real, 0, tokens)
+        ids, token_roles, fits = framed(self.vocabulary.markers, slots, both)
+        logits = self._logits(ids, token_roles * fits)
         if not self.run.task.finds_terms:
             return {"probabilities": self.run.head.write(logits)}
         starts, ends = (ops.take(x, 0, tokens) for x in text.own_places())
         return span_outputs(ops.take(logits, 1, tokens), starts, ends, length)
 
-    def _probabilities(self, ids: Tensor, real: Tensor) -> Tensor:
-        return self.run.head.write(self._text_logits(ids, real))
+    def _over_windows(self, ids: Tensor, real: Tensor) -> list[Tensor]:
+        def score(*window: Tensor) -> Tensor:
+            both = framed(self.vocabulary.markers, self.positions, (window[0], window[1]))[:2]
+            return self.run.head.write(self._at_length(*self._lengths[-1], None, *both))
 
-    def _text_logits(self, ids: Tensor, real: Tensor) -> Tensor:
-        slots = ids.shape[0] + 2 if self.layers.flat else self.positions
-        return self._logits(*framed(self.vocabulary.markers, slots, (ids, real))[:2])
+        return [over_windows(score, ids, real, self.positions - 2, self.run.decoder)]
 
     def _logits(self, ids: Tensor, token_roles: Tensor) -> Tensor:
+        """From the one graph whose slots are the fewest that hold the tokens; zeros for no tokens.
+
+        This is in the signature, since a runtime prepares a subgraph, and all that it might call,
+        each time that it is called.
+        """
         if self.layers.flat:
             return self._read(1, ids, token_roles)[0]
-        spare = self.slots - self.positions
-        both = [ops.pad(x, 0, spare) for x in (ids, token_roles)]
-        return ops.call(self.layers.shared("encoder", self._by_length, both), both)[0]
-
-    def _by_length(self, ids: Tensor, token_roles: Tensor) -> list[Tensor]:
-        """Runs the one graph whose slots are the fewest that hold the tokens."""
         count = ops.reduce("SUM", ops.minimum(token_roles, 1), axis=0, keep=True)
         answers = []
-        for fewer, slots in pairwise([0, *(x for x in _SLOTS if x < self.slots), self.slots]):
-            both = [ops.take(x, 0, slots) for x in (ids, token_roles)]
+        for fewer, slots in self._lengths:
             chosen = flag(ops.greater(count, fewer)) * flag(ops.less(count, slots + 1))
-            subgraph = ops.Subgraph.of(partial(self._read, fewer + 1), both)
-            logits = self.layers.call_if(ops.greater(chosen, 0), subgraph, both)
+            logits = self._at_length(fewer, slots, ops.greater(chosen, 0), ids, token_roles)
             by_token = self.run.task.finds_terms
             answers.append(ops.pad(logits, 0, self.slots - slots) if by_token else logits)
-        return [reduce(Tensor.__add__, answers)]
+        return reduce(Tensor.__add__, answers)
+
+    def _at_length(self, fewer: int, slots: int, needed: Tensor | None, *both: Tensor) -> Tensor:
+        inputs = [ops.take(ops.pad(x, 0, self.slots - self.positions), 0, slots) for x in both]
+        subgraph = self.layers.shared(f"slots {slots}", partial(self._read, fewer + 1), inputs)
+        return self.layers.call_if(needed, subgraph, inputs)
 
     def _read(self, least: int, ids: Tensor, token_roles: Tensor) -> list[Tensor]:
         layers, pooler = self.layers, self.layers.config.pooler

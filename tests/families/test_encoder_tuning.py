@@ -60,3 +60,9 @@ def test_options_that_an_encoder_has_no_use_for_are_refused(
         tfsent.train(english_rows, base=make_bert(positions=64))
     with pytest.raises(tfsent.TfsentError, match="--language does not apply"):
         tfsent.convert(tuned, language="en")
+
+
+def test_an_encoders_file_can_be_profiled_and_inspected(tuned, tmp_path):
+    path = tfsent.convert(tuned, tmp_path / "model.tflite", int8=True).path
+    assert list(tfsent.profile(path).parts_us) == ["tokenizer", "network", "Python"]
+    assert list(tfsent.inspect(path).as_dict()["weights"]) == ["int8"]

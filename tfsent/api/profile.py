@@ -15,6 +15,7 @@ from tfsent.reporting.descriptions import html_table, size_text
 from tfsent.reporting.labelled import read_cases
 from tfsent.reporting.latency import Latency, as_cases, measure
 from tfsent.runtime.classifier import BUNDLED_MODEL, Classifier, load
+from tfsent.runtime.contract import WINDOW
 from tfsent.runtime.engine import pack_one
 from tfsent.runtime.flat import ModelEngine
 
@@ -96,8 +97,10 @@ def _sample_cases(model: Classifier) -> list[_Case]:
     """Short texts, and a few that fill each signature."""
     # Of the models that read an aspect, only those with pieces say whether a text `fits`.
     texts = [_ENGLISH] if "fits" in model.outputs else read_texts(SAMPLE)
-    joined = "".join(texts) * (model.info.lengths[-1] // len(_ENGLISH) + 2)
-    long = [joined[start : start + size] for size in model.info.lengths for start in (0, 20, 40)]
+    # An encoder takes seconds for each of its longer ones.
+    sizes = [size for size in model.info.lengths if size <= WINDOW] or [WINDOW]
+    joined = "".join(texts) * (WINDOW // len(_ENGLISH) + 2)
+    long = [joined[start : start + size] for size in sizes for start in (0, 20, 40)]
     if not model.info.aspect_length:
         return [(text, None) for text in texts + long]
     return [(text, (model.info.categories or [text[4:8]])[0]) for text in texts + long]

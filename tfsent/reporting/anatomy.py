@@ -57,13 +57,9 @@ def stages(content: bytes, signature: str) -> Iterator[tuple[str, bytes]]:
     (entry,) = (each for each in model.signatureDefs if each.signatureKey == signature.encode())
     graph = model.subgraphs[entry.subgraphIndex]
     operators = graph.operators
-    uses_weights = [
-        _op_name(model, op) == "WHILE"
-        and any(_is_weight(t) for t in _body(model, op).tensors)
-        or any(_is_weight(graph.tensors[index]) for index in op.inputs if index >= 0)
-        for op in operators
-    ]
-    ends = {"tokenizer": uses_weights.index(True)}
+    ends = {
+        "tokenizer": next(n for n, op in enumerate(operators) if _uses_weights(model, graph, op))
+    }
     for count, op in enumerate(operators, 1):
         name = (graph.tensors[op.outputs[0]].name or b"").decode()
         if name.startswith(STAGE_PREFIX):
@@ -87,8 +83,12 @@ def _archive(content: bytes) -> bytes:
     return content[ZipFile(BytesIO(content)).infolist()[0].header_offset :]
 
 
-def _body(model: Any, loop: Any) -> Any:
-    return model.subgraphs[loop.builtinOptions.bodySubgraphIndex]
+def _uses_weights(model: Any, graph: Any, op: Any) -> bool:
+    """Itself, or in a subgraph that it runs."""
+    if called := {"WHILE": "bodySubgraphIndex", "IF": "thenSubgraphIndex"}.get(_op_name(model, op)):
+        inner = model.subgraphs[getattr(op.builtinOptions, called)]
+        return any(_uses_weights(model, inner, each) for each in inner.operators)
+    return any(_is_weight(graph.tensors[index]) for index in op.inputs if index >= 0)
 
 
 def _op_name(model: Any, op: Any) -> str:
