@@ -4,7 +4,7 @@ import numpy as np
 
 from tfsent.graph import ops
 from tfsent.graph.builder import Tensor
-from tfsent.layers.tags import LEAST_JOINED, LEAST_SURE, ROLES
+from tfsent.layers.tags import BEGINS, CONTINUES, LEAST_JOINED, LEAST_SURE, ROLES
 
 
 def span_outputs(logits: Tensor, starts: Tensor, ends: Tensor, length: int) -> dict[str, Tensor]:
@@ -13,8 +13,11 @@ def span_outputs(logits: Tensor, starts: Tensor, ends: Tensor, length: int) -> d
     is_real = ops.minimum(ends, 1)
     roles = ops.softmax(ops.take(logits, 0, ROLES, axis=1))
     scores = ops.softmax(ops.take(logits, ROLES, columns - ROLES, axis=1))
-    by_role = ops.transpose(roles, 1, 0) * ops.cast(is_real, np.float32)
-    _, begins, continues = (ops.reshape(each, -1) for each in ops.split(by_role, ROLES))
+    # Sliced, since TensorFlow Lite 2.12's XNNPACK fails on a transpose and a split here.
+    by_role = roles * ops.reshape(ops.cast(is_real, np.float32), -1, 1)
+    begins, continues = (
+        ops.reshape(ops.take(by_role, x, 1, axis=1), -1) for x in (BEGINS, CONTINUES)
+    )
     before = ops.take(ops.pad(begins + continues, 1, 0), 0, tokens)
     joins = ops.greater(continues, ops.maximum(begins, before * LEAST_JOINED))
     is_sure = ops.greater(begins * ops.reduce("REDUCE_MAX", scores, axis=1), LEAST_SURE)
