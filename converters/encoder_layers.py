@@ -6,6 +6,7 @@ are subgraphs that take a few tokens at a time, and graphs of every length call 
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import batched
 from math import prod
 
 import numpy as np
@@ -21,38 +22,37 @@ from tfsent.text.subword_ops import counting
 
 CHUNK = 8
 """Tokens at a time. More would waste work on short texts, and fewer would wait for memory."""
-_MOST_SCORES = 2**15
-"""Of one head at a time. The runtime sets aside room for the longest text as it loads."""
+_QUERIES = 32
+"""How many attend at a time. The runtime sets aside room for their scores as it loads."""
+type Chunks = Sequence[Tensor]
+"""A text's vectors are never joined up, since the runtime allocates them anew for every call."""
+type Step = Callable[..., Sequence[Tensor]]
 
 
 class EncoderLayers:
-    def __init__(self, run: Run, precision: Precision, flat: bool = False) -> None:
-        """With `flat`, all is written in the graph that asks for it."""
+    def __init__(self, run: Run, precision: Precision) -> None:
         assert run.recipe.encoder
         self.recipe, self.config, self.weights = run.recipe, run.recipe.encoder, run.weights
-        self.precision, self.flat = precision, flat
+        self.precision = precision
         self._subgraphs: dict[str, ops.Subgraph] = {}
         self._matrix, self._table = cache(self._stored_matrix), cache(self._stored_table)
 
-    def states(self, ids: Tensor, token_roles: Tensor, least: int, first_only: bool) -> Tensor:
-        """[slots, width], for `least` tokens or more. `first_only` gives just that of `[CLS]`."""
+    def states(self, ids: Tensor, token_roles: Tensor, least: int, first_only: bool) -> Chunks:
+        """For `least` tokens or more. `first_only` gives just the first few."""
         indices = zip(
             TABLES, (ids, counting(ids) * ops.minimum(token_roles, 1), token_roles), strict=True
         )
         pieces, positions, segments = (self._embed(name, at) for name, at in indices)
-        states = pieces + positions + segments
-        states = ops.concat(self.by_chunk("start", self._start, least, token_roles, states))
+        count = 1 if ids.graph.model.flat else ids.shape[0] // CHUNK
+        embedded = ops.split(pieces + positions + segments, count)
+        (states,) = self.by_chunk(least, token_roles, "start", self._start, embedded)
         for layer in range(self.recipe.passes):
-            suffix, is_cut = (
-                self.config.suffix(layer),
-                first_only and layer == self.recipe.passes - 1,
-            )
+            suffix = self.config.suffix(layer)
+            is_cut = first_only and layer == self.recipe.passes - 1
             # A subgraph each, since XNNPACK's memory grows as the square of a graph's size.
-            name = repr((suffix, states.shape, is_cut))
-            states = self.call(
-                name, partial(self._layer, suffix, least, is_cut), states, token_roles
-            )
-        return ops.take(states, 0, 1) if first_only else states
+            write = partial(self._layer, suffix, least, is_cut)
+            states = self.call(repr((suffix, count, is_cut)), write, token_roles, *states)
+        return states
 
     def dense(self, x: Tensor, layer: str) -> Tensor:
         before, after = (self.weights.get(f"{layer}_{side}/scale") for side in ("in", "out"))
@@ -60,97 +60,94 @@ class EncoderLayers:
         x = dense(x, self._matrix(layer), self.weights[f"{layer}/bias"])
         return x if after is None else x * after
 
-    def shared(
-        self, name: str, function: Callable[..., Sequence[Tensor]], like: Sequence[Tensor]
-    ) -> ops.Subgraph:
+    def shared(self, name: str, step: Step, like: Sequence[Tensor]) -> ops.Subgraph:
         """Written when it is first asked for."""
         if name not in self._subgraphs:
-            self._subgraphs[name] = ops.Subgraph.of(function, like)
+            self._subgraphs[name] = ops.Subgraph.of(step, like)
         return self._subgraphs[name]
 
-    def call_if(
-        self, needed: Tensor | None, subgraph: ops.Subgraph, inputs: Sequence[Tensor]
-    ) -> Tensor:
-        """Its one result, or zeros where it is not needed."""
+    def call(
+        self, name: str, step: Step, *inputs: Tensor, needed: Tensor | None = None
+    ) -> list[Tensor]:
+        """The results of `step`, or zeros where it is not needed."""
+        if inputs[0].graph.model.flat:
+            return list(step(*inputs))
+        subgraph = self.shared(name, step, inputs)
         if needed is None:
-            return ops.call(subgraph, inputs)[0]
-        (result,) = subgraph.results
+            return ops.call(subgraph, inputs)
+        shapes = [result.shape for result in subgraph.results]
 
         def zeros(first: Tensor, *_: Tensor) -> list[Tensor]:
             # The C API never writes an output that is constant.
             zero = ops.cast(ops.take(ops.reshape(first, -1), 0, 1), np.float32) * 0
-            return [ops.reshape(ops.pad(zero, 0, prod(result.shape) - 1), *result.shape)]
+            return [ops.reshape(ops.pad(zero, 0, prod(shape) - 1), *shape) for shape in shapes]
 
-        skip = self.shared(repr([x.shape for x in (*inputs, result)]), zeros, inputs)
-        return ops.branch(needed, subgraph, skip, inputs)[0]
-
-    def call(
-        self, name: str, step: Callable[..., Tensor], *inputs: Tensor, needed: Tensor | None = None
-    ) -> Tensor:
-        if self.flat:
-            return step(*inputs)
-        return self.call_if(needed, self.shared(name, lambda *x: [step(*x)], inputs), inputs)
-
-    def _layer(
-        self, suffix: str, least: int, is_cut: bool, states: Tensor, token_roles: Tensor
-    ) -> Tensor:
-        """`is_cut` leaves out all but the first chunk."""
-        project, finish = (
-            partial(self.dense, layer=f"project{suffix}"),
-            partial(self._finish, suffix),
-        )
-        packed = ops.concat(self.by_chunk(f"project{suffix}", project, least, token_roles, states))
-        if is_cut:
-            states = ops.take(states, 0, min(CHUNK, states.shape[0]))
-        attend = partial(self._attend, states.shape[0])
-        gathered = self.call(repr((packed.shape, is_cut)), attend, packed, token_roles)
-        parts = self.by_chunk(f"finish{suffix}", finish, least, token_roles, states, gathered)
-        return ops.concat(parts)
+        skip = self.shared(repr(([x.shape for x in inputs], shapes)), zeros, inputs)
+        return ops.branch(needed, subgraph, skip, inputs)
 
     def by_chunk(
-        self,
-        name: str,
-        step: Callable[..., Tensor],
-        least: int,
-        token_roles: Tensor,
-        *inputs: Tensor,
-    ) -> list[Tensor]:
-        """Past the `least` tokens that there are, a chunk of padding is skipped."""
-        count = 1 if self.flat else inputs[0].shape[0] // CHUNK
+        self, least: int, token_roles: Tensor, name: str, step: Step, *inputs: Chunks
+    ) -> list[Chunks]:
+        """Each result of `step`. Past the `least` tokens that there are, padding is skipped."""
         results = []
-        for index, chunks in enumerate(zip(*(ops.split(x, count) for x in inputs), strict=True)):
+        for index, chunks in enumerate(zip(*inputs, strict=True)):
             start, needed = index * CHUNK, None
             if start >= least:
                 needed = ops.greater(ops.take(token_roles, start, 1), roles.PADDING)
             results.append(self.call(name, step, *chunks, needed=needed))
-        return results
+        return list(zip(*results, strict=True))
 
-    def _start(self, embedded: Tensor) -> Tensor:
+    def _layer(
+        self, suffix: str, least: int, is_cut: bool, token_roles: Tensor, *states: Tensor
+    ) -> Chunks:
+        """`is_cut` leaves out all but the first tokens."""
+        by_chunk = partial(self.by_chunk, least, token_roles)
+        queries, keys, values = by_chunk(f"project{suffix}", partial(self._project, suffix), states)
+        if is_cut:
+            rows = min(CHUNK, states[0].shape[0])
+            states, queries = (ops.take(states[0], 0, rows),), [ops.take(queries[0], 0, rows, 1)]
+        name, attend = repr((len(keys), is_cut)), partial(self._attend, len(queries))
+        gathered = self.call(name, attend, token_roles, *queries, *keys, *values)
+        return by_chunk(f"finish{suffix}", partial(self._finish, suffix), states, gathered)[0]
+
+    def _start(self, embedded: Tensor) -> list[Tensor]:
         states = self._norm(embedded, "embedding_norm")
-        return self.dense(states, "widen") if self.config.shared else states
+        return [self.dense(states, "widen") if self.config.shared else states]
 
-    def _finish(self, suffix: str, states: Tensor, gathered: Tensor) -> Tensor:
+    def _project(self, suffix: str, states: Tensor) -> list[Tensor]:
+        """Queries, keys and values, each [heads, tokens, size]."""
+        packed, heads = self.dense(states, f"project{suffix}"), self.config.num_attention_heads
+        by_head = ops.transpose(ops.reshape(packed, packed.shape[0], 3 * heads, -1), 1, 0, 2)
+        query, key, value = ops.split(by_head, 3)
+        return [query * query.shape[2] ** -0.5, key, value]
+
+    def _attend(self, count: int, token_roles: Tensor, *parts: Tensor) -> Chunks:
+        """From `count` chunks of queries, then all of keys and of values, to what each gathers."""
+        queries, middle = parts[:count], (count + len(parts)) // 2
+        key, value = ops.concat(parts[count:middle], axis=1), ops.concat(parts[middle:], axis=1)
+        hidden_keys = ops.gather(roles.mask(roles.PADDING) * MASKED, token_roles)
+
+        def gather(query: Tensor, first: int) -> Tensor:
+            asking = ops.take(query, first, min(_QUERIES, query.shape[1] - first), axis=1)
+            shares = ops.softmax(_products(asking, key, transposed=True) + hidden_keys)
+            by_token = ops.transpose(_products(shares, value, transposed=False), 1, 0, 2)
+            return ops.reshape(by_token, asking.shape[1], -1)
+
+        gathered = []
+        for chunks in batched(queries, _QUERIES // CHUNK, strict=False):
+            query = ops.concat(chunks, axis=1)  # A flat file's one chunk is longer than that.
+            blocks = [gather(query, first) for first in range(0, query.shape[1], _QUERIES)]
+            gathered += ops.split(ops.concat(blocks), len(chunks))
+        return gathered
+
+    def _finish(self, suffix: str, states: Tensor, gathered: Tensor) -> list[Tensor]:
         states += self.dense(gathered, f"merge{suffix}")
         states = self._norm(states, f"attention_norm{suffix}")
         inner = self.dense(states, f"expand{suffix}")
         table = options("Gelu", approximate=self.config.approximate_gelu)
         inner = inner.graph.op("GELU", [inner], inner.shape, inner.dtype, table)
-        return self._norm(states + self.dense(inner, f"contract{suffix}"), f"output_norm{suffix}")
-
-    def _attend(self, rows: int, packed: Tensor, token_roles: Tensor) -> Tensor:
-        """What the first `rows` tokens gather from all the real ones."""
-        slots, heads = packed.shape[0], self.config.num_attention_heads
-        hidden_keys = ops.gather(roles.mask(roles.PADDING) * MASKED, token_roles)
-        by_head = ops.transpose(ops.reshape(packed, slots, 3 * heads, -1), 1, 0, 2)
-        query, key, value = ops.split(by_head, 3)
-        query = ops.take(query, 0, rows, axis=1) * query.shape[2] ** -0.5
-        parts = []
-        for first in range(0, rows, block := _MOST_SCORES // slots):
-            asking = ops.take(query, first, min(block, rows - first), axis=1)
-            shares = ops.softmax(_products(asking, key, transposed=True) + hidden_keys)
-            parts.append(_products(shares, value, transposed=False))
-        gathered = ops.concat(parts, axis=1)
-        return ops.reshape(ops.transpose(gathered, 1, 0, 2), rows, -1)
+        states += self.dense(inner, f"contract{suffix}")
+        return [self._norm(states, f"output_norm{suffix}")]
 
     def _norm(self, x: Tensor, layer: str) -> Tensor:
         centred = x - ops.reduce("MEAN", x, axis=1, keep=True)

@@ -17,20 +17,18 @@ from tfsent.runs.run import Run
 from tfsent.runtime.contract import ASPECT_LENGTH
 from tfsent.text import roles
 from tfsent.text.aspect_tokenizers import pair_inputs
-from tfsent.text.subword_ops import Subwords, flag, framed
+from tfsent.text.subword_ops import Subwords, framed, framed_pair
 from tfsent.text.subwords import SubwordTokenizer
 
 _SLOTS = (32, 64, 128, 264)
 """The lengths that attention is written for, besides the encoder's own."""
-_SHORT_HEAD = 64
-"""Each copy of the GRUs takes memory, so there are two: of this length, and of the longest."""
 
 
 class TransformerGraph:
-    def __init__(self, run: Run, precision: Precision, flat: bool = False) -> None:
+    def __init__(self, run: Run, precision: Precision) -> None:
         assert isinstance(run.encoder, SubwordTokenizer)
         self.run, self.tokenizer = run, run.encoder
-        self.layers = EncoderLayers(run, precision, flat)
+        self.layers = EncoderLayers(run, precision)
         self.vocabulary, self.positions = run.encoder.vocabulary, run.encoder.positions
         self.atae = AtaeHead(run.weights, precision) if run.recipe.arch == "albert-bigru" else None
         self.slots = self.positions + -self.positions % CHUNK
@@ -53,9 +51,7 @@ class TransformerGraph:
 
     def _add_pair(self, graph: Graph, length: int) -> None:
         text, aspect = map(self._tokens, pair_inputs(graph, length))
-        ids, token_roles, fits = framed(
-            self.vocabulary.markers, self.positions, (text.ids, text.real), aspect
-        )
+        ids, token_roles, fits = framed_pair(self.vocabulary.markers, self.positions, text, aspect)
         probabilities = ops.softmax(self._logits(ids, token_roles * fits))
         # Zeros, not a guess, for a caller that forgets to look at `fits`.
         graph.output("probabilities", probabilities * ops.cast(fits, np.float32))
@@ -67,8 +63,8 @@ class TransformerGraph:
         outputs = self._one_pass(text, length, min(text.ids.shape[0], width))
         if not self.run.task.finds_terms and text.ids.shape[0] > width:
             both, is_long = [text.ids, text.real], ops.take(text.real, width, 1)
-            windows = ops.Subgraph.of(self._over_windows, both)
-            combined = self.layers.call_if(ops.greater(is_long, 0), windows, both)
+            name, needed = f"windows {length}", ops.greater(is_long, 0)
+            (combined,) = self.layers.call(name, self._over_windows, *both, needed=needed)
             short = outputs["probabilities"] * ops.cast(is_long * -1 + 1, np.float32)
             outputs["probabilities"] = short + combined
         for name, output in outputs.items():
@@ -79,14 +75,14 @@ class TransformerGraph:
             text = self.vocabulary.read(x)
             return [text.ids, text.real, text.starts, text.ends]
 
-        reader = self.layers.shared(f"read {codepoints.shape}", read, [codepoints])
-        return Subwords(*ops.call(reader, [codepoints]))
+        return Subwords(*self.layers.call(f"read {codepoints.shape}", read, codepoints))
 
     def _one_pass(self, text: Subwords, length: int, tokens: int) -> dict[str, Tensor]:
-        slots = tokens + 2 if self.layers.flat else self.positions
+        flat = text.ids.graph.model.flat
+        slots = tokens + 2 if flat else self.positions
         both = text.ids, text.real
         # Otherwise, a text that does not fit skips the encoder here, and is read in windows.
-        if self.layers.flat or self.run.task.finds_terms:
+        if flat or self.run.task.finds_terms:
             both = ops.take(text.ids, 0, tokens), ops.take(text.real, 0, tokens)
         ids, token_roles, fits = framed(self.vocabulary.markers, slots, both)
         logits = self._logits(ids, token_roles * fits)
@@ -108,12 +104,12 @@ class TransformerGraph:
         This is in the signature, since a runtime prepares a subgraph, and all that it might call,
         each time that it is called.
         """
-        if self.layers.flat:
+        if ids.graph.model.flat:
             return self._read(1, ids, token_roles)[0]
         count = ops.reduce("SUM", ops.minimum(token_roles, 1), axis=0, keep=True)
         answers = []
         for fewer, slots in self._lengths:
-            chosen = flag(ops.greater(count, fewer)) * flag(ops.less(count, slots + 1))
+            chosen = ops.flag(ops.greater(count, fewer)) * ops.flag(ops.less(count, slots + 1))
             logits = self._at_length(fewer, slots, ops.greater(chosen, 0), ids, token_roles)
             by_token = self.run.task.finds_terms
             answers.append(ops.pad(logits, 0, self.slots - slots) if by_token else logits)
@@ -121,34 +117,40 @@ class TransformerGraph:
 
     def _at_length(self, fewer: int, slots: int, needed: Tensor | None, *both: Tensor) -> Tensor:
         inputs = [ops.take(ops.pad(x, 0, self.slots - self.positions), 0, slots) for x in both]
-        subgraph = self.layers.shared(f"slots {slots}", partial(self._read, fewer + 1), inputs)
-        return self.layers.call_if(needed, subgraph, inputs)
+        read = partial(self._read, fewer + 1)
+        return self.layers.call(f"slots {slots}", read, *inputs, needed=needed)[0]
 
     def _read(self, least: int, ids: Tensor, token_roles: Tensor) -> list[Tensor]:
         layers, pooler = self.layers, self.layers.config.pooler
-        states = layers.states(ids, token_roles, least, first_only=bool(pooler))
+        chunks = layers.states(ids, token_roles, least, first_only=bool(pooler))
+        if self.atae:
+            (narrow,) = layers.by_chunk(least, token_roles, "narrow", self._narrow, chunks)
+            # Each copy of the GRUs takes memory, so all lengths share one.
+            spare = self.slots - ids.shape[0]
+            both = [ops.pad(x, 0, spare) for x in (ops.concat(narrow), token_roles)]
+            return layers.call("head", self._atae_logits, *both)
+        states = ops.concat(chunks)
         if self.run.task.finds_terms:
             return [layers.dense(states, "classifier")]
-        if self.atae:
-            slots = _SHORT_HEAD if ids.shape[0] <= _SHORT_HEAD else self.slots
-            narrowing = partial(layers.dense, layer="narrow")
-            narrow = ops.concat(layers.by_chunk("narrow", narrowing, least, token_roles, states))
-            both = [ops.pad(x, 0, slots - x.shape[0]) for x in (narrow, token_roles)]
-            return [layers.call(f"head {slots}", self._atae_logits, *both)]
-        if not pooler:
-            states = mean_of(states, has_role(token_roles, *pooled_roles(self.run)))
-        return [ops.reshape(layers.call("classifier", self._classify, states), -1)]
+        if pooler:
+            pooled = ops.take(states, 0, 1)
+        else:
+            pooled = mean_of(states, has_role(token_roles, *pooled_roles(self.run)))
+        return layers.call("classifier", self._classify, pooled)
 
-    def _atae_logits(self, states: Tensor, token_roles: Tensor) -> Tensor:
+    def _narrow(self, states: Tensor) -> list[Tensor]:
+        return [self.layers.dense(states, "narrow")]
+
+    def _atae_logits(self, states: Tensor, token_roles: Tensor) -> list[Tensor]:
         assert self.atae
         topic = mean_of(states, has_role(token_roles, roles.ASPECT))
         text, text_roles = (ops.take(x, 1, x.shape[0] - 1) for x in (states, token_roles))
-        return self.atae.logits(text, text_roles, topic)
+        return [self.atae.logits(text, text_roles, topic)]
 
-    def _classify(self, pooled: Tensor) -> Tensor:
+    def _classify(self, pooled: Tensor) -> list[Tensor]:
         if pooler := self.layers.config.pooler:
             pooled = ops.unary(pooler.upper(), self.layers.dense(pooled, "pooler"))
-        return self.layers.dense(pooled, "classifier")
+        return [ops.reshape(self.layers.dense(pooled, "classifier"), -1)]
 
 
 def pooled_roles(run: Run) -> tuple[int, ...]:

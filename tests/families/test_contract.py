@@ -20,7 +20,7 @@ PAIRS = [
     for family in FAMILIES.values()
     for task in TASKS.values()
     for arch in (family.architectures if family.name == "transformer" else [None])
-    if family.gives(task) and not task.finds_terms and (arch != "albert-bigru" or task.per_aspect)
+    if family.gives(task, arch) and not task.finds_terms
 ]
 OPTIONS = {
     "from_scratch": True,

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -7,7 +8,7 @@ from tfsent.converters.hub_tokenizers import load_vocabulary
 from tfsent.hub import model_file
 from tfsent.text import roles
 from tfsent.text.pieces import Pieces
-from tfsent.text.subwords import SubwordTokenizer
+from tfsent.text.subwords import PAIR_POSITIONS, SubwordTokenizer
 
 pytest.importorskip("sentencepiece")
 
@@ -48,8 +49,12 @@ def test_roles_mark_the_aspect_in_the_text(tokenizer):
     assert found == [roles.MARKER, *text, roles.MARKER, roles.ASPECT, roles.END]
 
 
-def test_the_narrowest_window_always_fits(tokenizer):
-    assert tokenizer.fits("…" * 64, "…" * 64)
+@pytest.mark.parametrize("positions", [PAIR_POSITIONS, 261])
+def test_only_the_narrowest_window_is_cut_to_fit(tokenizer, positions):
+    tokenizer = replace(tokenizer, positions=positions)
+    found = tokenizer.encode(["…" * 64], ["…" * 64])["roles"][0].tolist()
+    assert found[-66:] == [roles.MARKER, *[roles.ASPECT] * 64, roles.END]
+    assert len(found) == min(positions, len(tokenizer.tokens("…" * 64)[0]) + 67)
     assert not tokenizer.fits("…" * 100, "…" * 64)
 
 

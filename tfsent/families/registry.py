@@ -6,7 +6,7 @@ from pathlib import Path
 from tfsent.data import Dataset
 from tfsent.errors import TfsentError
 from tfsent.families import fast_ggru, light_bigru, linear, mc_ggru, tagger, transformer
-from tfsent.families.transformer import ALBERT_BIGRU, ENCODER
+from tfsent.families.transformer import ENCODER
 from tfsent.files import PathLike
 from tfsent.hub import names_model
 from tfsent.runs.family import Family
@@ -58,12 +58,10 @@ def choose(data: Dataset, options: TrainOptions) -> tuple[Family, Recipe]:
             "Name the encoder with --base, such as sentence-transformers/all-MiniLM-L6-v2."
         )
     named = [each for each in FAMILIES.values() if arch in (None, *each.architectures)]
-    if arch is None and not task.per_aspect:
-        named.remove(transformer.FAMILY)
     known = dict.fromkeys(name for each in FAMILIES.values() for name in each.architectures)
     require(bool(named), "--arch", arch, "one of " + ", ".join(known))
-    able = [each for each in named if each.gives(task)]
-    if not able or (arch == ALBERT_BIGRU and not task.per_aspect):
+    able = [each for each in named if each.gives(task, arch)]
+    if not able:
         raise _unsuited(arch, named[0], task)
     family = next((each for each in able if each.suits(data, options)), able[-1])
     recipe = family.recipe(arch, options.preset).but(task=task.name)

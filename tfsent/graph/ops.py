@@ -71,6 +71,10 @@ def cast(x: Tensor, dtype: DTypeLike) -> Tensor:
     return x if x.dtype == dtype else x.graph.op("CAST", [x], x.shape, dtype)
 
 
+def flag(condition: Tensor) -> Tensor:
+    return cast(condition, np.int32)
+
+
 def reshape(x: Tensor, *shape: int) -> Tensor:
     known = np.empty(x.shape, bool).reshape(shape).shape
     if known == x.shape:

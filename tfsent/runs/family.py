@@ -53,7 +53,7 @@ class Family(ABC):
         require(preset in self.presets, "--preset", preset, " or ".join(self.presets))
         return Recipe(self.name, arch or self.architectures[0], preset, **self.presets[preset])
 
-    def gives(self, task: Task) -> bool:
+    def gives(self, task: Task, arch: str | None = None) -> bool:
         """Unless it says otherwise, every task with one answer for what it reads."""
         return task.per_aspect == self.per_aspect and not task.finds_terms
 

@@ -8,7 +8,7 @@ from tfsent.runtime.contract import WINDOW
 from tfsent.runtime.decoding import Decoder
 from tfsent.runtime.mentions import mentions
 
-OVERLAP = 32
+OVERLAP, NARROWEST = 32, 64
 type Scorer = Callable[[Sequence[str], Sequence[str] | None], np.ndarray]
 """Texts and their aspects, if any, to float32[texts, labels]."""
 
@@ -38,7 +38,7 @@ def spaced(length: int, width: int, overlap: int) -> list[int]:
 
 def halve(text: str, aspect: str) -> list[str]:
     """Narrower windows, for a text with more tokens than the longest signature has slots."""
-    return cut(text, aspect, max(len(text) // 2, 2 * OVERLAP))
+    return cut(text, aspect, max(len(text) // 2, NARROWEST))
 
 
 def score_in_windows(

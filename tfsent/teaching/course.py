@@ -11,7 +11,7 @@ from tfsent.data import Dataset, align, concatenate
 from tfsent.errors import TfsentError
 from tfsent.families.transformer import ENCODER, FAMILY, tuning
 from tfsent.families.transformer.importing import Names, as_classifier, as_start
-from tfsent.families.transformer.levelling import levelled
+from tfsent.families.transformer.levelling import levelled, needs_levelling
 from tfsent.runs.run import Run
 from tfsent.tasks import task_for
 from tfsent.teaching.cutting import identity
@@ -103,8 +103,7 @@ class Course:
     def _ready(self, sources: list[str], folder: Path | None) -> Run:
         teacher = self.teacher
         if isinstance(teacher, Run):
-            is_imported = teacher.recipe.encoder and not teacher.metrics
-            return levelled(teacher, sources, None) if is_imported else teacher
+            return levelled(teacher, sources, None) if needs_levelling(teacher) else teacher
         assert self.labelled and self.dev
         say(f"Tuning the teacher, {teacher.source}.")
         recipe = FAMILY.recipe(ENCODER).but(task=task_for(self.labelled).name)

@@ -6,7 +6,7 @@ import numpy as np
 
 from tfsent.graph import ops
 from tfsent.graph.builder import Tensor
-from tfsent.text.subword_ops import Subwords, compact, counting, flag, numbers, route, spelt
+from tfsent.text.subword_ops import Subwords, compact, counting, numbers, route, spelt
 from tfsent.text.trie import Edges, walk
 
 NOTHING, UNKNOWN, SPACE, FIRST_CHARACTER = range(4)
@@ -51,7 +51,7 @@ def read_pieces(codepoints: Tensor, tables: PieceTables) -> Subwords:
     ids = ops.cast(ops.gather(tables.emitted, ops.gather(ops.pad(chosen, 0, 1), met)), np.int32)
     # `sources` counts from the space that was put first.
     padded = ops.pad(sources, 0, 1)
-    starts = ops.gather(padded, positions + flag(ops.equal(symbols, SPACE))) - 1
+    starts = ops.gather(padded, positions + ops.flag(ops.equal(symbols, SPACE))) - 1
     ends = ops.maximum(ops.gather(padded, positions + extra), starts)
     keep = ops.minimum(ids, 1)
     places = (keep * ops.reshape(ops.gather(ops.pad(x, 0, 1), met), -1, 1) for x in (starts, ends))

@@ -32,8 +32,7 @@ class PlaceTokenizer(PairTokenizer):
 
 def _ends(codepoints: Tensor, units: Units, positions: np.ndarray, layout: Layout) -> Tensor:
     """A unit takes in a combining accent after it, but no other invisible character."""
-    block = codepoints.graph.binary("FLOOR_DIV", codepoints, _BLOCK)
-    is_accent = ops.cast(ops.equal(block, _ACCENTS // _BLOCK), np.int32)
+    is_accent = ops.flag(ops.equal(ops.floor_divide(codepoints, _BLOCK), _ACCENTS // _BLOCK))
     counts = ops.minimum(units.parts + is_accent, 1)
     by_rank = layout.spread(counts * (positions + 1), layout.running_total(counts))
     last = layout.running_total(layout.spread(counts, units.slots))

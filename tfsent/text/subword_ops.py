@@ -9,10 +9,13 @@ import numpy as np
 from tfsent.graph import ops
 from tfsent.graph.builder import Tensor
 from tfsent.runtime.contract import ASPECT_LENGTH
+from tfsent.runtime.windows import NARROWEST
 from tfsent.text import roles
 
 WIDEST_FORM = 3
 """The most symbols that one code point becomes, as … and 한 do."""
+_ROLES_BY_PART = ((roles.TEXT, roles.MARKER), (roles.ASPECT, roles.END))
+_PAIR_MARKERS = 3
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class Subwords:
         """Starts and ends with no overlap, and 0 for a token with no code point to itself."""
         before = ops.take(ops.pad(self.ends, 1, 0), 0, self.ends.shape[0])
         starts = ops.maximum(self.starts, before)
-        has_place = flag(ops.greater(self.ends, starts))
+        has_place = ops.flag(ops.greater(self.ends, starts))
         return starts * has_place, self.ends * has_place
 
 
@@ -47,10 +50,6 @@ class Vocabulary(Protocol):
     def read(self, codepoints: Tensor) -> Subwords: ...
 
     def stored(self) -> dict[str, Any]: ...
-
-
-def flag(condition: Tensor) -> Tensor:
-    return ops.cast(condition, np.int32)
 
 
 def numbers(anchor: Tensor, values: Any) -> Tensor:
@@ -89,26 +88,37 @@ def route(steps: Tensor) -> Tensor:
 
 
 def framed(
-    markers: tuple[int, int],
-    slots: int,
-    text: tuple[Tensor, Tensor],
-    aspect: Subwords | None = None,
+    markers: tuple[int, int], slots: int, *parts: tuple[Tensor, Tensor]
 ) -> tuple[Tensor, Tensor, Tensor]:
     """The ids and roles of `[CLS] text [SEP]` or `[CLS] text [SEP] aspect [SEP]`, and if they fit.
 
-    `text` is its ids, and 1 at each token.
+    Each part is its ids, and 1 at each token.
     """
-    ids, real = text
-    start, separator, marker, end = (numbers(ids, [x]) for x in (*markers, roles.MARKER, roles.END))
-    all_ids, all_roles = [start, ids, separator], [marker, real * roles.TEXT, marker]
-    if aspect:
-        wanted, is_wanted = (ops.take(x, 0, ASPECT_LENGTH) for x in (aspect.ids, aspect.real))
-        all_ids += [wanted, separator]
-        all_roles += [is_wanted * roles.ASPECT, end]
+    first = parts[0][0]
+    start, separator = (numbers(first, [marker]) for marker in markers)
+    all_ids, all_roles = [start], [numbers(first, [roles.MARKER])]
+    for (ids, real), (role, closing) in zip(parts, _ROLES_BY_PART, strict=False):
+        all_ids += [ids, separator]
+        all_roles += [real * role, numbers(first, [closing])]
     keep = ops.minimum(joined_roles := ops.concat(all_roles), 1)
     ids, token_roles = compact(keep, [ops.concat(all_ids), joined_roles], slots)
-    if aspect:
-        same = flag(ops.equal(ops.reshape((wanted + 1) * is_wanted, -1, 1), ids + 1))
-        mentions = ops.reduce("REDUCE_MAX", same, axis=0) * flag(ops.equal(token_roles, roles.TEXT))
-        token_roles += mentions * (roles.MENTION - roles.TEXT)
-    return ids, token_roles, flag(ops.less(ops.reduce("SUM", keep, axis=0, keep=True), slots + 1))
+    return ids, token_roles, ops.flag(ops.less(_total(keep), slots + 1))
+
+
+def framed_pair(
+    markers: tuple[int, int], slots: int, text: Subwords, aspect: Subwords
+) -> tuple[Tensor, Tensor, Tensor]:
+    """As `framed`, with mentions marked. The narrowest window is cut, so that it always fits."""
+    wanted, is_wanted = (ops.take(x, 0, ASPECT_LENGTH) for x in (aspect.ids, aspect.real))
+    may_halve = ops.greater(ops.reduce("REDUCE_MAX", text.ends, 0, keep=True), NARROWEST)
+    room = ops.flag(may_halve) * slots - _total(is_wanted) + (slots - _PAIR_MARKERS)
+    real = text.real * ops.flag(ops.less(counting(text.real), room))
+    ids, token_roles, fits = framed(markers, slots, (text.ids, real), (wanted, is_wanted))
+    same = ops.flag(ops.equal(ops.reshape((wanted + 1) * is_wanted, -1, 1), ids + 1))
+    is_text = ops.flag(ops.equal(token_roles, roles.TEXT))
+    mentions = ops.reduce("REDUCE_MAX", same, axis=0) * is_text
+    return ids, token_roles + mentions * (roles.MENTION - roles.TEXT), fits
+
+
+def _total(x: Tensor) -> Tensor:
+    return ops.reduce("SUM", x, axis=0, keep=True)

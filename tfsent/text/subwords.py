@@ -17,22 +17,23 @@ from tfsent.tasks import Task
 from tfsent.text import roles
 from tfsent.text.aspect_tokenizers import pair_inputs
 from tfsent.text.pieces import Pieces
-from tfsent.text.subword_ops import WIDEST_FORM, Vocabulary, framed
+from tfsent.text.subword_ops import Vocabulary, framed_pair
 from tfsent.text.word_pieces import WordPieces
 
 MOST_POSITIONS = 512
 TEXT_LENGTHS = (64, 192, WINDOW, 1536, 4096)
 """The last holds more tokens of English than an encoder has positions."""
 SHORT_LENGTHS = (64, 128, WINDOW)
-LEAST_PAIR_POSITIONS = 2 * windows.OVERLAP * WIDEST_FORM + ASPECT_LENGTH + 5
-"""Room for the smallest window that callers try, whatever it holds."""
+PAIR_POSITIONS = 128
+"""Enough for a text and an aspect: about 500 characters of English."""
+_FORMAT_1_POSITIONS = 261
 _OPENING_SHARE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
 class SubwordTokenizer:
     vocabulary: Vocabulary
-    positions: int = LEAST_PAIR_POSITIONS
+    positions: int = _FORMAT_1_POSITIONS
     with_places: bool = False
     """Whether it is for finding terms."""
 
@@ -117,7 +118,7 @@ class SubwordTokenizer:
 
     @cached_property
     def _engine(self) -> Engine:
-        model, read = ModelBuilder(), self.vocabulary.read
+        model, read, markers = ModelBuilder(), self.vocabulary.read, self.vocabulary.markers
         for length in TEXT_LENGTHS:
             graph = model.signature(f"text_{length}")
             text = read(graph.input("codepoints", [length], np.int32))
@@ -126,8 +127,6 @@ class SubwordTokenizer:
         for length in SHORT_LENGTHS:
             graph = model.signature(f"pair_{length}")
             text, aspect = map(read, pair_inputs(graph, length))
-            ids, token_roles, fits = framed(
-                self.vocabulary.markers, self.positions, (text.ids, text.real), aspect
-            )
+            ids, token_roles, fits = framed_pair(markers, self.positions, text, aspect)
             graph.output("columns", ops.reshape(ops.concat([ids, token_roles * fits]), 2, -1))
         return Engine(model.serialize())

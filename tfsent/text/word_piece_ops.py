@@ -7,7 +7,7 @@ import numpy as np
 
 from tfsent.graph import ops
 from tfsent.graph.builder import Tensor
-from tfsent.text.subword_ops import Subwords, compact, counting, flag, route, spelt
+from tfsent.text.subword_ops import Subwords, compact, counting, route, spelt
 from tfsent.text.trie import Edges, walk
 
 NOTHING, SPACE, OTHER_LETTER, FIRST_LETTER = range(4)
@@ -35,8 +35,8 @@ class WordPieceTables:
 def read_word_pieces(codepoints: Tensor, tables: WordPieceTables) -> Subwords:
     symbols, sources = spelt(_forms(codepoints, tables))
     size = symbols.shape[0]
-    in_word = flag(ops.greater(symbols, SPACE))
-    is_letter = in_word * flag(ops.less(symbols, tables.first_alone))
+    in_word = ops.flag(ops.greater(symbols, SPACE))
+    is_letter = in_word * ops.flag(ops.less(symbols, tables.first_alone))
     goes_on = is_letter * ops.take(ops.pad(is_letter, 1, 0), 0, size)
     begins = in_word - goes_on
 
@@ -54,8 +54,8 @@ def read_word_pieces(codepoints: Tensor, tables: WordPieceTables) -> Subwords:
         return ops.gather(ops.scatter_add(words, values, size + 1), words)
 
     word_lengths = by_word(in_word)
-    gaps = by_word(chosen * flag(ops.equal(lengths, 0)))
-    fails = ops.greater(gaps + flag(ops.greater(word_lengths, tables.longest_word)), 0)
+    gaps = by_word(chosen * ops.flag(ops.equal(lengths, 0)))
+    fails = ops.greater(gaps + ops.flag(ops.greater(word_lengths, tables.longest_word)), 0)
     keep = ops.select(fails, begins, chosen)
     ids = ops.select(fails, begins * tables.unknown, longest - lengths * ID_RANGE)
     lasts = counting(symbols) + (ops.select(fails, word_lengths, lengths) - 1) * keep

@@ -33,7 +33,7 @@ class Tagger(Family):
     }
     most_positions = 32_000
 
-    def gives(self, task: Task) -> bool:
+    def gives(self, task: Task, arch: str | None = None) -> bool:
         return task.finds_terms
 
     def own_options(self, recipe: Recipe) -> set[str]:

@@ -43,8 +43,8 @@ class Transformer(Family):
     }
     most_positions = 6000
 
-    def gives(self, task: Task) -> bool:
-        return True
+    def gives(self, task: Task, arch: str | None = None) -> bool:
+        return arch == ENCODER or task.per_aspect
 
     def recipe(self, arch: str | None = None, preset: str = "small") -> Recipe:
         if arch != ENCODER:
@@ -88,7 +88,7 @@ class Transformer(Family):
     def write_flat(self, codepoints: Tensor, run: Run, precision: Precision) -> dict[str, Tensor]:
         from tfsent.converters.transformer import TransformerGraph
 
-        return TransformerGraph(run, precision, flat=True).flat_outputs(codepoints)
+        return TransformerGraph(run, precision).flat_outputs(codepoints)
 
     def characters(self, run: Run) -> Iterable[str]:
         return tokenizer_of(run).word_pieces.characters()

@@ -16,7 +16,7 @@ from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
 from tfsent.tasks import TASKS
 from tfsent.text.folding import is_chinese
-from tfsent.text.subwords import LEAST_PAIR_POSITIONS
+from tfsent.text.subwords import PAIR_POSITIONS
 
 _MOST_UNKNOWN, _LEAST_TOKEN_LENGTH = 0.03, 3.5
 type Names = str | Sequence[str] | Mapping[str, str]
@@ -59,14 +59,14 @@ def bundled_texts(run: Run) -> list[str]:
 
 def as_start(model: Pretrained, recipe: Recipe, labels: tuple[str, ...]) -> Run:
     """With no head yet."""
-    if TASKS[recipe.task].per_aspect and model.tokenizer.positions < LEAST_PAIR_POSITIONS:
+    if TASKS[recipe.task].per_aspect and model.tokenizer.positions < PAIR_POSITIONS:
         raise TfsentError(
             f"{model.source} reads {model.tokenizer.positions} tokens. For aspects, use an encoder"
-            f" that reads {LEAST_PAIR_POSITIONS} or more."
+            f" that reads {PAIR_POSITIONS} or more."
         )
     tokenizer = replace(model.tokenizer, with_places=TASKS[recipe.task].finds_terms)
     if recipe.arch == ALBERT_BIGRU:  # A loaded file sets aside memory for its longest text.
-        tokenizer = replace(tokenizer, positions=LEAST_PAIR_POSITIONS)
+        tokenizer = replace(tokenizer, positions=PAIR_POSITIONS)
     return _run(replace(model.without_head(), tokenizer=tokenizer), recipe, labels)
 
 

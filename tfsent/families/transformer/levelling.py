@@ -18,10 +18,15 @@ def levelled(run: Run, texts: Sequence[str], aspects: Sequence[str] | None) -> R
     return replace(run, weights=balanced(run.weights, _inputs(run, texts, aspects)))
 
 
+def needs_levelling(run: Run) -> bool:
+    """Training levels an encoder, so this holds only for one that came with its head."""
+    return bool(run.recipe.encoder) and not any(x.endswith("_in/scale") for x in run.weights)
+
+
 def for_int8(run: Run) -> Iterator[Run]:
     """Levelled; then with twice as many of its worst matrices as float16 each time; at last all."""
     assert run.dev
-    if not any(name.endswith("_in/scale") for name in run.weights):
+    if needs_levelling(run):
         run = levelled(run, run.dev.texts, run.dev.aspects)
     yield run
     assert run.dev
