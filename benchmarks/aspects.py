@@ -2,11 +2,12 @@
 
 python -m benchmarks.aspects semeval SEMEVAL_FOLDER WORK_FOLDER
 python -m benchmarks.aspects chinese CHINESE_FOLDER WORK_FOLDER
-python -m benchmarks.aspects speed Restaurants_Test_Gold.xml WORK_FOLDER/restaurants-small
+python -m benchmarks.aspects speed Restaurants_Test_Gold.xml WORK_FOLDER/restaurants-small-0
 """
 
 import zlib
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ import numpy as np
 import typer
 
 import tfsent
+from benchmarks.common import seconds
 from benchmarks.stock_encoders import stock_albert
 from tfsent.data import Dataset, ReadOptions, read_dataset
 from tfsent.data.splits import text_key
@@ -37,31 +39,24 @@ def semeval(
     data: Path,
     work: Path,
     sets: str = ",".join(SEMEVAL),
-    small: bool = True,
+    preset: str = "small",
+    seeds: str = "0,1,7",
     folds: int = typer.Option(0, help="5 for the paper's cross-validation."),
-    epochs: int | None = typer.Option(None, help="Of preset `paper`."),
-    seed: int = 0,
 ) -> None:
-    """Test accuracy of preset `paper` in Keras, and of its `small` student's int8 file."""
+    """Test accuracy of the int8 file that `train` and `convert` give, by seed and on average."""
     for name in sets.split(","):
         read = ReadOptions(categories=name == "categories")
         train, test = (
             read_dataset(data / f"{SEMEVAL[name]}_{part}.xml", read)
             for part in ("Train", "Test_Gold")
         )
-        results: dict[str, list[tuple[float, float]]] = {"paper": [], "small": []}
-        for suffix, rows, dev in _splits(train, folds):
-            folder = work / f"{name}{suffix}-paper"
-            paper = _run(rows, folder, dev=dev, seed=seed, preset="paper", qat=False, epochs=epochs)
-            results["paper"].append(_report(folder.name, paper, test))
-            if small:
-                folder = work / f"{name}{suffix}-small"
-                student = _run(rows, folder, dev=dev, seed=seed, teacher=paper.path)
-                results["small"].append(_report(folder.name, _int8(student), test))
-        for preset, scores in results.items():
-            if folds and scores:
-                accuracy, macro_f1 = np.mean(scores, axis=0)
-                print(f"{name}-{preset}: mean accuracy {accuracy:.2%}, macro-F1 {macro_f1:.2%}")
+        scores = []
+        for seed, (suffix, rows, dev) in product(seeds.split(","), _splits(train, folds)):
+            folder = work / f"{name}-{preset}-{seed}{suffix}"
+            run = _run(rows, folder, dev=dev, seed=int(seed), preset=preset)
+            scores.append(_report(folder.name, _int8(run), test))
+        for figure, each in zip(("accuracy", "macro-F1"), np.transpose(scores), strict=True):
+            print(f"{name}: mean {figure} {each.mean():.2%} ({each.min():.2%} to {each.max():.2%})")
 
 
 @app.command()
@@ -111,7 +106,9 @@ def _splits(train: Dataset, folds: int) -> Iterator[tuple[str, Dataset, Dataset 
 
 
 def _run(data: Any, folder: Path, **options: Any) -> Run:
-    return load_run(folder) if is_run(folder) else tfsent.train(data, folder, **options)
+    if not is_run(folder):
+        print(f"{folder.name}: {seconds(lambda: tfsent.train(data, folder, **options)):.0f} s")
+    return load_run(folder)
 
 
 def _int8(run: Run) -> Any:

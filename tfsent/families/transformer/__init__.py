@@ -22,10 +22,9 @@ ALBERT_BIGRU, ENCODER = "albert-bigru", "encoder"
 _SHARED = {"hidden": 128, "batch_size": 16, "weight_decay": 0.01}
 _STUDENT = {
     "passes": 4,
-    "edits": 4,
+    "edits": 2,
     "epochs": 1,
-    "batch_size": 32,
-    "learning_rate": 2e-4,
+    "learning_rate": 1.5e-4,
     "sparsity": 0.1,
     "pruning_epochs": 0.08,
     "qat_epochs": 0.06,
@@ -39,7 +38,7 @@ class Transformer(Family):
     presets = {
         "small": _SHARED | _STUDENT,
         # Its passes come from ALBERT's own configuration.
-        "paper": _SHARED | {"epochs": 4, "learning_rate": 2e-5, "sparsity": 0, "qat_epochs": 0.15},
+        "paper": _SHARED | {"epochs": 2, "learning_rate": 2e-5, "sparsity": 0, "qat_epochs": 0.15},
     }
     most_positions = 6000
 

@@ -25,10 +25,12 @@ from tfsent.training.trainer import Trainer
 
 DEFAULT_ALBERT = "albert/albert-base-v2"
 _HEAD = ("narrow", "forward", "backward", "relevance", "attention", "classifier")
-_FINE_TUNING_RATES = {"segments": 5.0} | dict.fromkeys(_HEAD, 17.0)
+_HEAD_ALONE_RATE, _HEAD_ALONE_SHARE = 1e-3, 0.25
+"""A random head sends noise through the encoder, so it first learns alone, for a share as long."""
+_FINE_TUNING_RATES = dict.fromkeys(["segments", *_HEAD], 10.0)
 _FROZEN = ("pieces", "positions")
 _COMPRESSION_RATE = 0.2
-_LEAST_STEPS, _MOST_EPOCHS = 500, 8
+_LEAST_STEPS, _MOST_EPOCHS = 250, 8
 
 
 def train_model(
@@ -70,7 +72,14 @@ def _fine_tune(
     recipe = options.applied_to(recipe.but(epochs=max(recipe.epochs, enough)))
     start = as_start(albert, recipe, train.labels)
     trainer = Trainer(start, train, dev, folder)
-    run, accuracy = trainer.fit(start, _phase("Training", recipe, trainer, _FINE_TUNING_RATES))
+    steps, rates = recipe.epochs * trainer.epoch, _rates(_FINE_TUNING_RATES)
+    few, head = round(steps * _HEAD_ALONE_SHARE) or 1, _rates(dict.fromkeys(_HEAD, 1.0), 0.0)
+    run, _ = trainer.fit(
+        start, Phase("Fitting the head", few, _HEAD_ALONE_RATE, head, keeps_best=False)
+    )
+    # The last epoch is kept: a few hundred dev rows cannot tell which is best.
+    phase = Phase("Training", steps, recipe.learning_rate, rates, keeps_best=False, warm_up=0.1)
+    run, accuracy = trainer.fit(run, phase)
     stages.record(stage, accuracy)
     return run
 
@@ -90,7 +99,8 @@ def _distil(
     kept = {name: x for name, x in teacher.weights.items() if (depth_of(name) or 0) < passes}
     student = Run(FAMILY, recipe, train.labels, lessons, kept)
     trainer = Trainer(student, data, dev, folder)
-    phase = _phase("Distilling", recipe, trainer, {})
+    steps = recipe.epochs * trainer.epoch
+    phase = Phase("Distilling", steps, recipe.learning_rate, _rates({}), keeps_best=False)
     student, accuracy = trainer.fit(student, phase, student_learner(student, lessons))
     stages.record("distilled", accuracy)
     student = replace(student, encoder=teacher.encoder)
@@ -105,12 +115,6 @@ def _check_teacher(teacher: Run, train: Dataset, dev: Dataset) -> None:
         )
     if not teacher.dev or not set(teacher.dev.texts) <= set(dev.texts):
         say("The teacher held out other rows than these, so dev accuracy may read too high.")
-
-
-def _phase(title: str, recipe: Recipe, trainer: Trainer, rates: dict[str, float]) -> Phase:
-    """The last epoch is kept: a few hundred dev rows cannot tell which is best."""
-    steps = recipe.epochs * trainer.epoch
-    return Phase(title, steps, recipe.learning_rate, _rates(rates), keeps_best=False)
 
 
 def _rates(by_layer: dict[str, float], others: float = 1.0) -> Callable[[str], float]:
