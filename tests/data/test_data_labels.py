@@ -27,6 +27,8 @@ def names(dataset):
         (["good", "excellent"], ["good", "excellent"]),
         (["spam", "Spam", "spam", "none"], ["spam", "spam", "spam", "none"]),
         ([0, 1, 2], ["0", "1", "2"]),
+        (['15"', ' 13" ', 'say "hi"', "'Go' card"], ['15"', '13"', 'say "hi"', "'Go' card"]),
+        ([0, 1, 1, '1"', "'0'"], [NEG, POS, POS, POS, NEG]),
         ([1, None, "N/A", "#DIV/0!", float("nan"), 0], [POS, NEG]),
     ],
 )

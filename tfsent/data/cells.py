@@ -27,7 +27,10 @@ LOOSE_WORDS = _words(
 )
 """Sentiments only when no label is of another kind: `good` may be a step below `excellent`."""
 _MISSING = re.compile(r"nan|n/?a|null|<na>|-?inf|\\n|#(n/a|name\?|[a-z/0]+!)")
-_PADDING = " \t\r\n\0\x1a\xa0\u200b\u3000\ufeff\"'"
+_PADDING = " \t\r\n\0\x1a\xa0\u200b\u3000\ufeff"
+_QUOTES = "\"'"
+_OWN_QUOTES = re.compile(r"""[^"']*\d["']|[^"']+(["'])[^"']+\1|(["'])[^"']+\2[^"']+""")
+"""Inches or feet, or a pair round only a part of the label."""
 STAR_WORDS = {"很差": "1", "较差": "2", "还行": "3", "推荐": "4", "力荐": "5"}
 """Douban's."""
 DISPUTED, UNANNOTATED = "annotators disagree", "not annotated"
@@ -64,15 +67,18 @@ def is_number(cell: Any) -> bool:
 
 def spelling(cell: Any) -> str:
     """A label without accidents of saving: `1.0`, `+1` and `１` are all `1`. Empty if missing."""
-    text = unicodedata.normalize("NFC", as_text(cell)).strip(_PADDING).removeprefix("__label__")
+    text = unicodedata.normalize("NFC", as_text(cell)).strip(_PADDING)
+    if not _OWN_QUOTES.fullmatch(text):
+        text = text.strip(_PADDING + _QUOTES)
+    text = text.removeprefix("__label__")
     if (number := as_number(text)).is_integer() and abs(number) < 1e15:
         return str(int(number))
     return "" if _MISSING.fullmatch(text.casefold()) else text
 
 
 def folded(label: str) -> str:
-    """Labels that differ only in case, width or a full stop are one."""
-    return unicodedata.normalize("NFKC", label).casefold().rstrip(".。") or label
+    """Labels that differ only in case, width, quotes or a full stop are one."""
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".。").strip(_QUOTES) or label
 
 
 def sentiment_of(label: str, loosely: bool = False) -> str | None:

@@ -73,6 +73,12 @@ def name_classes(
     for word in words:
         names[word] = sentiment_of(word, loosely) or commonest.setdefault(folded(word), word)
     names |= stars | by_model | by_user
+    # Beside rows of 1, the quote of 1" is a stray one.
+    names |= {
+        x: names.get(folded(x), folded(x))
+        for x in words
+        if folded(x) in numbers and x not in by_user
+    }
     classes = {label: names.get(label, label) for label in in_order(counts)}
 
     notes = []
