@@ -21,7 +21,7 @@ def has_role(token_roles: Tensor, *chosen: int) -> Tensor:
 
 
 def mean_of(states: Tensor, chosen: Tensor) -> Tensor:
-    total, count = (ops.reduce("SUM", x, axis=0, keep=True) for x in (states * chosen, chosen))
+    total, count = (ops.total(x) for x in (states * chosen, chosen))
     return ops.divide(total, ops.maximum(count, 1))
 
 
@@ -56,7 +56,7 @@ class AtaeHead:
         relevance = ops.tanh(self._dense(ops.concat([hidden, spread], axis=1), "relevance"))
         scores = self._dense(relevance, "attention") + (is_text - 1) * -MASKED
         shares = ops.reshape(ops.softmax(ops.reshape(scores, -1)), -1, 1)
-        pooled = ops.reduce("SUM", hidden * shares, axis=0, keep=True)
+        pooled = ops.total(hidden * shares)
         return ops.reshape(self._dense(pooled, "classifier"), -1)
 
     def _dense(self, x: Tensor, layer: str) -> Tensor:

@@ -60,19 +60,13 @@ class EncoderLayers:
         x = dense(x, self._matrix(layer), self.weights[f"{layer}/bias"])
         return x if after is None else x * after
 
-    def shared(self, name: str, step: Step, like: Sequence[Tensor]) -> ops.Subgraph:
-        """Written when it is first asked for."""
-        if name not in self._subgraphs:
-            self._subgraphs[name] = ops.Subgraph.of(step, like)
-        return self._subgraphs[name]
-
     def call(
         self, name: str, step: Step, *inputs: Tensor, needed: Tensor | None = None
     ) -> list[Tensor]:
         """The results of `step`, or zeros where it is not needed."""
         if inputs[0].graph.model.flat:
             return list(step(*inputs))
-        subgraph = self.shared(name, step, inputs)
+        subgraph = self._shared(name, step, inputs)
         if needed is None:
             return ops.call(subgraph, inputs)
         shapes = [result.shape for result in subgraph.results]
@@ -82,7 +76,7 @@ class EncoderLayers:
             zero = ops.cast(ops.take(ops.reshape(first, -1), 0, 1), np.float32) * 0
             return [ops.reshape(ops.pad(zero, 0, prod(shape) - 1), *shape) for shape in shapes]
 
-        skip = self.shared(repr(([x.shape for x in inputs], shapes)), zeros, inputs)
+        skip = self._shared(repr(([x.shape for x in inputs], shapes)), zeros, inputs)
         return ops.branch(needed, subgraph, skip, inputs)
 
     def by_chunk(
@@ -96,6 +90,12 @@ class EncoderLayers:
                 needed = ops.greater(ops.take(token_roles, start, 1), roles.PADDING)
             results.append(self.call(name, step, *chunks, needed=needed))
         return list(zip(*results, strict=True))
+
+    def _shared(self, name: str, step: Step, like: Sequence[Tensor]) -> ops.Subgraph:
+        """Written when it is first asked for."""
+        if name not in self._subgraphs:
+            self._subgraphs[name] = ops.Subgraph.of(step, like)
+        return self._subgraphs[name]
 
     def _layer(
         self, suffix: str, least: int, is_cut: bool, token_roles: Tensor, *states: Tensor

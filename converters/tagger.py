@@ -60,7 +60,7 @@ class TaggerGraph:
         for layer in range(self.recipe.passes):
             values = self._dense(states, f"values_{layer}", relu=True) * mask
             if reads_whole_text(layer):
-                total, count = (ops.reduce("SUM", x, axis=0, keep=True) for x in (values, mask))
+                total, count = (ops.total(x) for x in (values, mask))
                 states += self._dense(ops.divide(total, count + PRIOR_UNITS), "whole")
             gates = ops.sigmoid(self._dense(states, f"gates_{layer}"))
             states += self._dense(self._mix(values, layer) * gates, f"update_{layer}")

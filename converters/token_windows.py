@@ -32,7 +32,7 @@ def over_windows(
         scores = ops.update_slice(scores, ops.reshape(answer, 1, -1), ops.pad(index, 0, 1))
         return [index + 1, scores, count, *both]
 
-    count = ops.reduce("SUM", real, axis=0, keep=True)
+    count = ops.total(real)
     most = -(-ids.shape[0] // width)
     none = ops.cast(count * np.zeros((most, 1)), np.float32) + np.zeros(len(decoder.labels))
     state = [count * 0, none, count, ids, real]
@@ -47,7 +47,7 @@ def _combined(scores: Tensor, decoder: Decoder) -> Tensor:
     odds = ops.divide(top, ops.maximum(top * -1 + 1, 0) + 1e-6)
     is_verdict = (~np.isin(decoder.labels, NO_VERDICT)).astype(np.float32)
     verdicts = odds * ops.gather(is_verdict, ops.argmax(scores, axis=1))
-    any_verdict = ops.greater(ops.reduce("SUM", verdicts, axis=0, keep=True), 0)
+    any_verdict = ops.greater(ops.total(verdicts), 0)
     weights = ops.reshape(ops.select(any_verdict, verdicts, odds), -1, 1)
     total = ops.reduce("SUM", scores * weights, axis=0)
     return ops.divide(total, ops.reduce("SUM", weights, axis=0))

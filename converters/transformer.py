@@ -21,7 +21,7 @@ from tfsent.text.subword_ops import Subwords, framed, framed_pair
 from tfsent.text.subwords import SubwordTokenizer
 
 _SLOTS = (32, 64, 128, 264)
-"""The lengths that attention is written for, besides the encoder's own."""
+"""The lengths that attention is written for, besides the encoder's. 264 holds format 1's 261."""
 
 
 class TransformerGraph:
@@ -106,7 +106,7 @@ class TransformerGraph:
         """
         if ids.graph.model.flat:
             return self._read(1, ids, token_roles)[0]
-        count = ops.reduce("SUM", ops.minimum(token_roles, 1), axis=0, keep=True)
+        count = ops.total(ops.minimum(token_roles, 1))
         answers = []
         for fewer, slots in self._lengths:
             chosen = ops.flag(ops.greater(count, fewer)) * ops.flag(ops.less(count, slots + 1))

@@ -153,6 +153,11 @@ def reduce(name: str, x: Tensor, axis: int, keep: bool = False) -> Tensor:
     return x.graph.op(name, inputs, shape, x.dtype, options("Reducer", keepDims=keep))
 
 
+def total(x: Tensor) -> Tensor:
+    """The sum along the first axis, which stays."""
+    return reduce("SUM", x, axis=0, keep=True)
+
+
 def argmax(x: Tensor, axis: int) -> Tensor:
     """The first of equal values wins."""
     shape = np.delete(x.shape, axis).tolist()

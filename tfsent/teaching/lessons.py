@@ -45,7 +45,7 @@ def lesson_texts(teacher: Run, sources: list[str], dev: Dataset, seed: int) -> l
 
 def labeller(teacher: Run, folder: Path | None) -> Callable[[Sequence[str]], Dataset]:
     """On a CPU, the teacher's int8 file is several times as fast as Keras."""
-    content = export(teacher, "int8")
+    content = export(teacher, "int8")  # It also tells this teacher's checkpoints from another's.
     model = teacher if _has_gpu() else Classifier(content)
 
     def answers(texts: Sequence[str]) -> np.ndarray:

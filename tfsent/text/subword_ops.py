@@ -102,7 +102,7 @@ def framed(
         all_roles += [real * role, numbers(first, [closing])]
     keep = ops.minimum(joined_roles := ops.concat(all_roles), 1)
     ids, token_roles = compact(keep, [ops.concat(all_ids), joined_roles], slots)
-    return ids, token_roles, ops.flag(ops.less(_total(keep), slots + 1))
+    return ids, token_roles, ops.flag(ops.less(ops.total(keep), slots + 1))
 
 
 def framed_pair(
@@ -111,14 +111,10 @@ def framed_pair(
     """As `framed`, with mentions marked. The narrowest window is cut, so that it always fits."""
     wanted, is_wanted = (ops.take(x, 0, ASPECT_LENGTH) for x in (aspect.ids, aspect.real))
     may_halve = ops.greater(ops.reduce("REDUCE_MAX", text.ends, 0, keep=True), NARROWEST)
-    room = ops.flag(may_halve) * slots - _total(is_wanted) + (slots - _PAIR_MARKERS)
+    room = ops.flag(may_halve) * slots - ops.total(is_wanted) + (slots - _PAIR_MARKERS)
     real = text.real * ops.flag(ops.less(counting(text.real), room))
     ids, token_roles, fits = framed(markers, slots, (text.ids, real), (wanted, is_wanted))
     same = ops.flag(ops.equal(ops.reshape((wanted + 1) * is_wanted, -1, 1), ids + 1))
     is_text = ops.flag(ops.equal(token_roles, roles.TEXT))
     mentions = ops.reduce("REDUCE_MAX", same, axis=0) * is_text
     return ids, token_roles + mentions * (roles.MENTION - roles.TEXT), fits
-
-
-def _total(x: Tensor) -> Tensor:
-    return ops.reduce("SUM", x, axis=0, keep=True)

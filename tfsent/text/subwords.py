@@ -26,21 +26,21 @@ TEXT_LENGTHS = (64, 192, WINDOW, 1536, 4096)
 SHORT_LENGTHS = (64, 128, WINDOW)
 PAIR_POSITIONS = 128
 """Enough for a text and an aspect: about 500 characters of English."""
-_FORMAT_1_POSITIONS = 261
 _OPENING_SHARE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
 class SubwordTokenizer:
     vocabulary: Vocabulary
-    positions: int = _FORMAT_1_POSITIONS
+    positions: int = MOST_POSITIONS
     with_places: bool = False
     """Whether it is for finding terms."""
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "SubwordTokenizer":
         stored = json.loads(content)
-        own = {name: stored.pop(name) for name in ("positions", "with_places") if name in stored}
+        format_1 = {"positions": 261, "with_places": False}
+        own = {name: stored.pop(name, missing) for name, missing in format_1.items()}
         return cls((Pieces if "sentencepiece" in stored else WordPieces).restored(stored), **own)
 
     def to_bytes(self) -> bytes:
