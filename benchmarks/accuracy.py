@@ -45,7 +45,7 @@ class Benchmark:
                 arch=arch,
                 preset="paper",
                 vectors=str(vectors),
-                widths=widths,
+                widths=None if arch == "ggru" else widths,
             )
             file = tfsent.convert(run, self.work / f"{name}.tflite", int8=True)
             test = read_dataset(folder / "test.csv")
