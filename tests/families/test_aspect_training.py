@@ -44,7 +44,8 @@ def student(tmp_path_factory, english_rows, tiny_albert):
 
 def test_english_aspects_are_distilled_pruned_and_quantized(student, english_rows, tmp_path):
     assert student.recipe.arch == "albert-bigru"
-    assert list(student.metrics["stages"])[1:] == ["teacher", "distilled", "pruned", "quantized"]
+    stages = ["head alone", "teacher", "distilled", "pruned", "quantized"]
+    assert list(student.metrics["stages"])[1:] == stages
     for name, values in student.weights.items():
         if is_matrix(name):
             assert len(np.unique(values)) <= 255, name

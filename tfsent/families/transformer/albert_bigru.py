@@ -74,9 +74,9 @@ def _fine_tune(
     trainer = Trainer(start, train, dev, folder)
     steps, rates = recipe.epochs * trainer.epoch, _rates(_FINE_TUNING_RATES)
     few, head = round(steps * _HEAD_ALONE_SHARE) or 1, _rates(dict.fromkeys(_HEAD, 1.0), 0.0)
-    run, _ = trainer.fit(
-        start, Phase("Fitting the head", few, _HEAD_ALONE_RATE, head, keeps_best=False)
-    )
+    phase = Phase("Fitting the head", few, _HEAD_ALONE_RATE, head, keeps_best=False)
+    run, accuracy = trainer.fit(start, phase)
+    stages.record("head alone", accuracy)
     # The last epoch is kept: a few hundred dev rows cannot tell which is best.
     phase = Phase("Training", steps, recipe.learning_rate, rates, keeps_best=False, warm_up=0.1)
     run, accuracy = trainer.fit(run, phase)
