@@ -85,7 +85,7 @@ class Benchmark:
                     arch,
                     *(f"{n / 1e6:.2f} M" for n in counts),
                     size_text(of["size"]),
-                    f"{latency:.0f}",
+                    f"{latency:,.0f}",
                 ]
             )
         print_table(
