@@ -35,7 +35,7 @@ TOKENIZERS = (
     "google-bert/bert-base-chinese",
     "albert/albert-base-v2",
 )
-TEXTS, ODD_TEXTS, TIMED_TEXTS, ROUNDS = 10_000, 2000, 100, 3
+TEXTS, ODD_TEXTS, TIMED_TEXTS, ROUNDS = 10_000, 2000, 100, 7
 
 app = typer.Typer(help=__doc__, add_completion=False)
 
