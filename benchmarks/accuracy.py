@@ -21,6 +21,7 @@ from benchmarks.plot import Standing, draw
 from benchmarks.word_vectors import write_word_vectors
 from tfsent.data import Dataset, ReadOptions, read_dataset
 from tfsent.reporting.descriptions import size_text
+from tfsent.runs.recipe import Recipe
 
 PUBLISHED = {"nlpcc2013": 79.41, "tsbh": 91.69, "tmall": 93.79}
 WIDTHS = [(1, 2, 3), (2, 3, 4), (3, 4, 5), (1, 2, 3, 4), (2, 3, 4, 5), (1, 2, 3, 4, 5)]
@@ -30,7 +31,7 @@ class Benchmark:
     def __init__(self, data: Path, work: Path) -> None:
         self.data, self.work = data, work
 
-    def paper_model(self, corpus: str, arch: str, widths: tuple[int, ...] = (2, 3, 4)) -> dict:
+    def paper_model(self, corpus: str, arch: str, widths: tuple[int, ...] = Recipe.widths) -> dict:
         """Train and score one model, unless an earlier call left its result."""
         name = "-".join([corpus, arch, "".join(map(str, widths))])
         result, folder = self.work / f"{name}.json", self.data / "paper" / corpus
@@ -45,7 +46,7 @@ class Benchmark:
                 arch=arch,
                 preset="paper",
                 vectors=str(vectors),
-                widths=None if arch == "ggru" else widths,
+                widths=None if widths == Recipe.widths else widths,  # Not every model has filters.
             )
             file = tfsent.convert(run, self.work / f"{name}.tflite", int8=True)
             test = read_dataset(folder / "test.csv")
