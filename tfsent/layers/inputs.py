@@ -5,6 +5,8 @@ import numpy as np
 # oneDNN prepares its kernels anew for every shape that it meets.
 _LENGTH_STEP = 4
 _CROWDED = 300
+SHARED = "shared"
+"""An input that a model reads once for all the rows of a batch that have the same."""
 
 
 class Inputs:
@@ -18,6 +20,7 @@ class Inputs:
             self._columns[name] = flat, lengths.cumsum() - lengths, lengths
         by_input = np.array([lengths for _, _, lengths in self._columns.values()])
         self.lengths, self._shortest = by_input.max(axis=0), by_input.min(axis=0)
+        self._leaders = _first_equals(encoded[SHARED]) if SHARED in encoded else None
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -43,6 +46,14 @@ class Inputs:
         longest, shortest = self.lengths * jitter, self._shortest * jitter
         # Where many rows have about one length in units, their length in words orders them.
         crowded = len(self) > _CROWDED * size
-        order = np.lexsort((shortest, np.rint(8 * np.log(longest + 1)) if crowded else longest))
+        keys = shortest, np.rint(8 * np.log(longest + 1)) if crowded else longest
+        if self._leaders is not None:
+            keys = self._leaders, shortest[self._leaders]
+        order = np.lexsort(keys)
         batches = np.array_split(order, -(-len(order) // size))
         return batches if rng is None else [batches[at] for at in rng.permutation(len(batches))]
+
+
+def _first_equals(rows: list[np.ndarray]) -> np.ndarray:
+    firsts: dict[bytes, int] = {}
+    return np.array([firsts.setdefault(ids.tobytes(), row) for row, ids in enumerate(rows)], int)

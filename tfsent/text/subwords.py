@@ -97,8 +97,15 @@ class SubwordTokenizer:
         gaps, spare = max(len(ids) - 1, 0) // width, max(len(ids) - width, 0)
         return [ids[index * spare // max(gaps, 1) :][:width] for index in range(gaps + 1)]
 
+    def pair(self, text: str, aspect: str) -> np.ndarray:
+        """int32[2, tokens] of ids and roles, with no tokens if the pair does not fit."""
+        length = next(length for length in SHORT_LENGTHS if length >= len(text))
+        run = self._engine.runner(f"pair_{length}")
+        (columns,) = run(pack_one(text, length), pack_one(aspect, ASPECT_LENGTH))
+        return columns[:, columns[1] > 0]
+
     def fits(self, text: str, aspect: str) -> bool:
-        return bool(self._pair(text, aspect).size)
+        return bool(self.pair(text, aspect).size)
 
     def _shortened(self, ids: np.ndarray) -> np.ndarray:
         width = self.positions - 2
@@ -106,15 +113,8 @@ class SubwordTokenizer:
         return ids if len(ids) <= width else np.concatenate([ids[:opening], ids[opening - width :]])
 
     def _narrowed(self, text: str, aspect: str) -> np.ndarray:
-        columns = self._pair(text, aspect)
+        columns = self.pair(text, aspect)
         return columns if columns.size else self._narrowed(windows.halve(text, aspect)[0], aspect)
-
-    def _pair(self, text: str, aspect: str) -> np.ndarray:
-        """int32[2, tokens] of ids and roles, with no tokens if the pair does not fit."""
-        length = next(length for length in SHORT_LENGTHS if length >= len(text))
-        run = self._engine.runner(f"pair_{length}")
-        (columns,) = run(pack_one(text, length), pack_one(aspect, ASPECT_LENGTH))
-        return columns[:, columns[1] > 0]
 
     @cached_property
     def _engine(self) -> Engine:

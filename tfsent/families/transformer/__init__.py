@@ -21,10 +21,10 @@ from tfsent.training.options import FIT_OPTIONS, TrainOptions
 ALBERT_BIGRU, ENCODER = "albert-bigru", "encoder"
 _SHARED = {"hidden": 128, "batch_size": 16, "weight_decay": 0.01}
 _STUDENT = {
-    "passes": 4,
+    "passes": 6,
     "edits": 2,
     "epochs": 1,
-    "learning_rate": 1.5e-4,
+    "learning_rate": 1e-4,
     "sparsity": 0.1,
     "pruning_epochs": 0.08,
     "qat_epochs": 0.06,

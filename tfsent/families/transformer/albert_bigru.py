@@ -14,10 +14,12 @@ from tfsent.families.transformer.contrasts import contrasts
 from tfsent.families.transformer.distillation import prepare_lessons, student_learner
 from tfsent.families.transformer.importing import as_start
 from tfsent.families.transformer.levelling import levelled
+from tfsent.families.transformer.term_teacher import as_term_teacher
 from tfsent.layers.encoder_config import depth_of
 from tfsent.runs.recipe import Recipe
 from tfsent.runs.run import Run
 from tfsent.tasks import task_for
+from tfsent.text.subwords import SubwordTokenizer
 from tfsent.training.options import TrainOptions
 from tfsent.training.stages import Stages
 from tfsent.training.step import Phase
@@ -29,6 +31,7 @@ _HEAD_ALONE_RATE, _HEAD_ALONE_SHARE = 1e-3, 0.25
 """A random head sends noise through the encoder, so it first learns alone, for a share as long."""
 _FINE_TUNING_RATES = dict.fromkeys(["segments", *_HEAD], 10.0)
 _FROZEN = ("pieces", "positions")
+_TERM_TEACHER = {"epochs": 3, "batch_size": 24, "learning_rate": 3e-5}
 _COMPRESSION_RATE = 0.2
 _LEAST_STEPS, _MOST_EPOCHS = 250, 8
 
@@ -68,9 +71,12 @@ def _fine_tune(
 ) -> Run:
     albert = load_pretrained(options.albert or DEFAULT_ALBERT)
     recipe = FAMILY.recipe(preset="paper").but(task=task_for(train).name)
+    teaches_terms = stage == "teacher" and train.aspect_kind != "category"
+    recipe = recipe.but(**_TERM_TEACHER) if teaches_terms else recipe
     enough = min(_MOST_EPOCHS, -(-_LEAST_STEPS * recipe.batch_size // len(train)))
     recipe = options.applied_to(recipe.but(epochs=max(recipe.epochs, enough)))
     start = as_start(albert, recipe, train.labels)
+    start = as_term_teacher(start) if teaches_terms else start
     trainer = Trainer(start, train, dev, folder)
     steps, rates = recipe.epochs * trainer.epoch, _rates(_FINE_TUNING_RATES)
     few, head = round(steps * _HEAD_ALONE_SHARE) or 1, _rates(dict.fromkeys(_HEAD, 1.0), 0.0)
@@ -103,7 +109,7 @@ def _distil(
     phase = Phase("Distilling", steps, recipe.learning_rate, _rates({}), keeps_best=False)
     student, accuracy = trainer.fit(student, phase, student_learner(student, lessons))
     stages.record("distilled", accuracy)
-    student = replace(student, encoder=teacher.encoder)
+    student = replace(student, encoder=SubwordTokenizer(lessons.vocabulary, lessons.positions))
     return student, Trainer(student, data, dev, folder)
 
 

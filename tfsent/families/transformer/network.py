@@ -25,12 +25,26 @@ class First(keras.layers.Layer):
 
 def build(run: Run) -> Any:
     """From `ids` and `roles` to logits."""
-    recipe, config, dense = run.recipe, run.recipe.encoder, partial(balanced_dense, run.weights)
+    inputs = named_inputs("ids", "roles")
+    states = states_of(run, inputs["ids"], inputs["roles"])
+    return keras.Model(inputs, logits_of(run, states, inputs["roles"]))
+
+
+def named_inputs(*names: str) -> dict[str, Any]:
+    return {name: keras.Input([None], name=name, dtype="int32") for name in names}
+
+
+def states_of(run: Run, ids: Any, token_roles: Any) -> Any:
+    config, dense = run.recipe.encoder, partial(balanced_dense, run.weights)
     assert config
-    ids, token_roles = (keras.Input([None], name=name, dtype="int32") for name in ("ids", "roles"))
     embedded = transformer.embed(config, ids, token_roles)
     is_real = HasRole(chosen=roles.REAL)(token_roles)
-    states = transformer.encode(config, embedded, is_real, recipe.passes, dense)
+    return transformer.encode(config, embedded, is_real, run.recipe.passes, dense)
+
+
+def logits_of(run: Run, states: Any, token_roles: Any) -> Any:
+    recipe, config, dense = run.recipe, run.recipe.encoder, partial(balanced_dense, run.weights)
+    assert config
     dropout = keras.layers.Dropout(recipe.dropout)
     if run.task.finds_terms:
         logits = tag_logits(dropout(states), len(run.labels))
@@ -47,4 +61,4 @@ def build(run: Run) -> Any:
             chosen = HasRole(chosen=pooled_roles(run))(token_roles)
             pooled = First()(SpreadMean()([states, chosen]))
         logits = keras.layers.Dense(len(run.labels), name="classifier")(dropout(pooled))
-    return keras.Model({"ids": ids, "roles": token_roles}, logits)
+    return logits
