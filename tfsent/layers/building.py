@@ -9,6 +9,10 @@ import numpy as np
 from tfsent.layers.backend import keras, tf
 
 
+def named_inputs(*names: str) -> dict[str, Any]:
+    return {name: keras.Input([None], name=name, dtype="int32") for name in names}
+
+
 def built(make: Callable[[], Any], seed: int) -> Any:
     seeds = np.random.default_rng(seed)
 

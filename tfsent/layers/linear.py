@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tfsent.layers.backend import keras, tf
+from tfsent.layers.building import named_inputs
 from tfsent.layers.sequences import padding_mask
 from tfsent.text.lexicon import Lexicon
 
@@ -21,8 +22,7 @@ class LinearSum(keras.layers.Layer):
 
 
 def pair_inputs(lexicon: Lexicon) -> dict[str, Any]:
-    names = ["units", "words", *["grams"] * bool(lexicon.gram_length)]
-    return {name: keras.Input([None], name=name, dtype="int32") for name in names}
+    return named_inputs("units", "words", *["grams"] * bool(lexicon.gram_length))
 
 
 def linear_logits(inputs: dict[str, Any], lexicon: Lexicon, classes: int) -> Any:

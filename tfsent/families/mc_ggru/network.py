@@ -3,6 +3,7 @@
 from typing import Any
 
 from tfsent.layers.backend import keras
+from tfsent.layers.building import named_inputs
 from tfsent.layers.gru import SequenceGRU
 from tfsent.layers.sequences import (
     Abstain,
@@ -20,7 +21,7 @@ from tfsent.text.lexicon import FIRST_ID
 def build(run: Run) -> Any:
     """From `units` and `words` to logits. A one-character word shares its character's vector."""
     recipe = run.recipe
-    units, words = (keras.Input([None], name=name, dtype="int32") for name in ("units", "words"))
+    units, words = named_inputs("units", "words").values()
     table = keras.layers.Embedding(len(run.lexicon), recipe.embedding, name="embedding")
 
     def embed(ids: Any) -> Any:

@@ -8,6 +8,7 @@ from tfsent.layers import transformer
 from tfsent.layers.atae import HasRole, SpreadMean, atae_logits
 from tfsent.layers.backend import keras
 from tfsent.layers.balanced import balanced_dense
+from tfsent.layers.building import named_inputs
 from tfsent.layers.heads import tag_logits
 from tfsent.runs.run import Run
 from tfsent.text import roles
@@ -28,10 +29,6 @@ def build(run: Run) -> Any:
     inputs = named_inputs("ids", "roles")
     states = states_of(run, inputs["ids"], inputs["roles"])
     return keras.Model(inputs, logits_of(run, states, inputs["roles"]))
-
-
-def named_inputs(*names: str) -> dict[str, Any]:
-    return {name: keras.Input([None], name=name, dtype="int32") for name in names}
 
 
 def states_of(run: Run, ids: Any, token_roles: Any) -> Any:

@@ -12,6 +12,7 @@ import numpy as np
 from tfsent.families.transformer import Transformer, network, tokenizer_of
 from tfsent.layers.atae import HasRole, SpreadMean
 from tfsent.layers.backend import keras, tf
+from tfsent.layers.building import named_inputs
 from tfsent.layers.inputs import SHARED
 from tfsent.runs.run import Run
 from tfsent.runtime.mentions import mentions
@@ -48,7 +49,7 @@ class _Tokenizer(SubwordTokenizer):
 
 class _TermTeacher(Transformer):
     def build(self, run: Run) -> Any:
-        inputs = network.named_inputs(SHARED, "roles")
+        inputs = named_inputs(SHARED, "roles")
         token_roles = inputs["roles"]
         ids, text_roles, owners = _Distinct()([inputs[SHARED], token_roles])
         states = _ByRow()([network.states_of(run, ids, text_roles), owners, token_roles])
