@@ -41,7 +41,7 @@ def train_model(
 ) -> Run:
     stages = Stages(train, dev)
     if recipe.preset == "paper":
-        run = _fine_tune(options, train, dev, folder, stages, "trained")
+        run = _fine_tune(_start(options, train), train, dev, folder, stages, "trained")
         trainer = Trainer(run, train, dev, folder)
     else:
         if options.teacher is not None:
@@ -49,7 +49,9 @@ def train_model(
         if not isinstance(teacher := options.teacher, Run):
             source = teacher or options.albert
             plain = TrainOptions(albert=source, seed=options.seed, epochs=options.epochs)
-            teacher = _fine_tune(plain, train, dev, folder, stages, "teacher")
+            teacher = _fine_tune(
+                _teacher_start(plain, train), train, dev, folder, stages, "teacher"
+            )
         else:
             _check_teacher(teacher, train, dev)
             stages.measure("teacher", teacher)
@@ -61,23 +63,25 @@ def train_model(
     return stages.attached_to(run)
 
 
-def _fine_tune(
-    options: TrainOptions,
-    train: Dataset,
-    dev: Dataset,
-    folder: Path | None,
-    stages: Stages,
-    stage: str,
-) -> Run:
+def _start(options: TrainOptions, train: Dataset, **changes: float) -> Run:
+    """Preset `paper`, with more epochs where the rows are few."""
     albert = load_pretrained(options.albert or DEFAULT_ALBERT)
-    recipe = FAMILY.recipe(preset="paper").but(task=task_for(train).name)
-    teaches_terms = stage == "teacher" and train.aspect_kind != "category"
-    recipe = recipe.but(**_TERM_TEACHER) if teaches_terms else recipe
+    recipe = FAMILY.recipe(preset="paper").but(task=task_for(train).name, **changes)
     enough = min(_MOST_EPOCHS, -(-_LEAST_STEPS * recipe.batch_size // len(train)))
     recipe = options.applied_to(recipe.but(epochs=max(recipe.epochs, enough)))
-    start = as_start(albert, recipe, train.labels)
-    start = as_term_teacher(start) if teaches_terms else start
-    trainer = Trainer(start, train, dev, folder)
+    return as_start(albert, recipe, train.labels)
+
+
+def _teacher_start(options: TrainOptions, train: Dataset) -> Run:
+    if train.aspect_kind == "category":
+        return _start(options, train)
+    return as_term_teacher(_start(options, train, **_TERM_TEACHER))
+
+
+def _fine_tune(
+    start: Run, train: Dataset, dev: Dataset, folder: Path | None, stages: Stages, stage: str
+) -> Run:
+    recipe, trainer = start.recipe, Trainer(start, train, dev, folder)
     steps, rates = recipe.epochs * trainer.epoch, _rates(_FINE_TUNING_RATES)
     few, head = round(steps * _HEAD_ALONE_SHARE) or 1, _rates(dict.fromkeys(_HEAD, 1.0), 0.0)
     phase = Phase("Fitting the head", few, _HEAD_ALONE_RATE, head, keeps_best=False)
