@@ -191,21 +191,22 @@ class EncoderLayers:
 
 def _first_projection(weights: Weights) -> Weights:
     """ALBERT's `widen` and then `project` as one layer, which reads a sixth as many values."""
-    widen_in, widen_out, project_in, project_out = (
-        weights.get(f"{layer}_{side}/scale", np.float32(1))
-        for layer in ("widen", "project")
-        for side in ("in", "out")
+    widen_out, project_in, project_out = (
+        weights.get(f"{name}/scale", np.float32(1))
+        for name in ("widen_out", "project_in", "project_out")
     )
     between, project = widen_out * project_in, weights["project/kernel"]
     kernel = weights["widen/kernel"] * between @ project
     bias = weights["widen/bias"] * between @ project + weights["project/bias"]
     peaks = np.maximum(np.abs(kernel).max(axis=0), 1e-9)
-    return {
-        f"{_FIRST_PROJECTION}_in/scale": widen_in,
+    merged = {
         f"{_FIRST_PROJECTION}/kernel": kernel / peaks,
         f"{_FIRST_PROJECTION}/bias": bias / peaks,
         f"{_FIRST_PROJECTION}_out/scale": peaks * project_out,
     }
+    if "widen_in/scale" in weights:
+        merged[f"{_FIRST_PROJECTION}_in/scale"] = weights["widen_in/scale"]
+    return merged
 
 
 def _products(left: Tensor, right: Tensor, transposed: bool) -> Tensor:
