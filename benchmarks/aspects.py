@@ -2,11 +2,12 @@
 
 python -m benchmarks.aspects semeval SEMEVAL_FOLDER WORK_FOLDER
 python -m benchmarks.aspects chinese CHINESE_FOLDER WORK_FOLDER
+python -m benchmarks.aspects contrasts Restaurants_Test_Gold.xml WORK_FOLDER/restaurants-small-?
 python -m benchmarks.aspects speed Restaurants_Test_Gold.xml WORK_FOLDER/restaurants-small-0
 """
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from tfsent.data import Dataset, ReadOptions, read_dataset
 from tfsent.data.splits import text_key
 from tfsent.families.clauses import joined_clauses
 from tfsent.families.registry import load_run
+from tfsent.families.transformer.contrasts import short_opinions
 from tfsent.reporting.latency import measure
 from tfsent.runs.folder import is_run
 from tfsent.runs.run import Run
@@ -28,7 +30,7 @@ from tfsent.tasks.metrics import score
 
 SEMEVAL = {"restaurants": "Restaurants", "laptops": "Laptops", "categories": "Restaurants"}
 CHINESE = ("camera", "car", "notebook", "phone")
-JOINED_SENTENCES, LINKS = 1000, ("，", "，但是")
+JOINED_SENTENCES, CHINESE_LINKS, ENGLISH_LINKS = 1000, ("，", "，但是"), (", ", " but ")
 ROUNDS, TIMED_ROWS = 5, 60
 
 app = typer.Typer(help=__doc__, add_completion=False)
@@ -56,7 +58,7 @@ def semeval(
             run = _run(rows, folder, dev=dev, seed=int(seed), preset=preset)
             scores.append(_report(folder.name, _int8(run), test))
         for figure, each in zip(("accuracy", "macro-F1"), np.transpose(scores), strict=True):
-            print(f"{name}: mean {figure} {each.mean():.2%} ({each.min():.2%} to {each.max():.2%})")
+            _print_spread(f"{name}, {figure}", each)
 
 
 @app.command()
@@ -66,10 +68,22 @@ def chinese(data: Path, work: Path, seed: int = 0) -> None:
     for name in CHINESE:
         model = _int8(_run(data / f"{name}.train.txt", work / name, seed=seed))
         test = read_dataset(data / f"{name}.test.txt")
-        results.append((_report(name, model, test)[0], both_right(model, test)))
+        results.append((_report(name, model, test)[0], both_right(model, test, CHINESE_LINKS)))
         print(f"{name}: both answers right {results[-1][1]:.2%}")
     accuracy, both = np.mean(results, axis=0)
     print(f"mean: accuracy {accuracy:.2%}, both answers right {both:.2%}")
+
+
+@app.command()
+def contrasts(data: Path, runs: list[Path]) -> None:
+    """Both answers right for two short English clauses of opposite polarity, apart and joined."""
+    clauses, models = short_opinions(read_dataset(data)), [_int8(load_run(run)) for run in runs]
+    print(f"{len(clauses)} clauses")
+    rights = [_right(model, clauses) for model in models]
+    sides = [clauses.classes == index for index in set(clauses.classes)]
+    _print_spread("apart", [np.prod([right[side].mean() for side in sides]) for right in rights])
+    for link in ENGLISH_LINKS:
+        _print_spread(repr(link), [both_right(model, clauses, [link]) for model in models])
 
 
 @app.command()
@@ -88,11 +102,18 @@ def speed(data: Path, run: Path) -> None:
     print(f"{np.median(medians['stock']) / np.median(medians['tfsent']):.1f} times faster")
 
 
-def both_right(model: Any, clauses: Dataset) -> float:
-    joined = joined_clauses(clauses, 2 * JOINED_SENTENCES, seed=0, opposed_share=1, links=LINKS)
-    answers = model.probabilities(joined.texts, joined.aspects).argmax(axis=1)
-    right = np.array(model.labels)[answers] == np.array(joined.labels)[joined.classes]
-    return float(right.reshape(-1, 2).all(axis=1).mean())
+def both_right(model: Any, clauses: Dataset, links: Sequence[str]) -> float:
+    joined = joined_clauses(clauses, 2 * JOINED_SENTENCES, seed=0, opposed_share=1, links=links)
+    return float(_right(model, joined).reshape(-1, 2).all(axis=1).mean())
+
+
+def _right(model: Any, rows: Dataset) -> np.ndarray:
+    answers = model.probabilities(rows.texts, rows.aspects).argmax(axis=1)
+    return np.array(model.labels)[answers] == np.array(rows.labels)[rows.classes]
+
+
+def _print_spread(name: str, shares: Any) -> None:
+    print(f"{name}: mean {np.mean(shares):.2%} ({min(shares):.2%} to {max(shares):.2%})")
 
 
 def _splits(train: Dataset, folds: int) -> Iterator[tuple[str, Dataset, Dataset | None]]:

@@ -25,7 +25,7 @@ _OPPOSED_SHARE = 0.6
 
 def contrasts(train: Dataset, teacher: Scorer, seed: int) -> Dataset:
     """Each aspect keeps the answer that the teacher gives its clause alone."""
-    clauses = _short_opinions(train)
+    clauses = short_opinions(train)
     if not len(clauses):
         return clauses
     judged = replace(clauses, targets=teacher(clauses.texts, clauses.aspects), weights=None)
@@ -34,8 +34,9 @@ def contrasts(train: Dataset, teacher: Scorer, seed: int) -> Dataset:
     return joined_clauses(agreed, _ROWS_PER_CLAUSE * len(agreed), seed, _OPPOSED_SHARE, _LINKS)
 
 
-def _short_opinions(train: Dataset) -> Dataset:
-    clauses = clauses_of(train, _BOUNDARY)
+def short_opinions(data: Dataset) -> Dataset:
+    """The clauses of a few words that take a side on their aspect."""
+    clauses = clauses_of(data, _BOUNDARY)
     forms = [
         (row, form)
         for row, (text, aspect, index) in enumerate(
