@@ -16,7 +16,6 @@ from tfsent.graph.builder import Tensor, options
 from tfsent.graph.weights import Matrix, Precision, dense, embed
 from tfsent.layers.encoder_config import TABLES
 from tfsent.layers.transformer import MASKED
-from tfsent.layers.weights import Weights
 from tfsent.runs.run import Run
 from tfsent.text import roles
 from tfsent.text.subword_ops import counting
@@ -25,7 +24,6 @@ CHUNK = 8
 """Tokens at a time. More would waste work on short texts, and fewer would wait for memory."""
 _QUERIES = 32
 """How many attend at a time. The runtime sets aside room for their scores as it loads."""
-_FIRST_PROJECTION = "first_project"
 type Chunks = Sequence[Tensor]
 """A text's vectors are never joined up, since the runtime allocates them anew for every call."""
 type Step = Callable[..., Sequence[Tensor]]
@@ -35,8 +33,6 @@ class EncoderLayers:
     def __init__(self, run: Run, precision: Precision) -> None:
         assert run.recipe.encoder
         self.recipe, self.config, self.weights = run.recipe, run.recipe.encoder, run.weights
-        if self.config.shared:
-            self.weights = self.weights | _first_projection(self.weights)
         self.precision = precision
         self._subgraphs: dict[str, ops.Subgraph] = {}
         self._matrix, self._table = cache(self._stored_matrix), cache(self._stored_table)
@@ -49,15 +45,14 @@ class EncoderLayers:
         pieces, positions, segments = (self._embed(name, at) for name, at in indices)
         count = 1 if ids.graph.model.flat else ids.shape[0] // CHUNK
         embedded = ops.split(pieces + positions + segments, count)
-        started = self.by_chunk(least, token_roles, "start", self._start, embedded)
-        known = [chunk for result in started for chunk in result]
+        (states,) = self.by_chunk(least, token_roles, "start", self._start, embedded)
         for layer in range(self.recipe.passes):
             suffix = self.config.suffix(layer)
             is_cut = first_only and layer == self.recipe.passes - 1
             # A subgraph each, since XNNPACK's memory grows as the square of a graph's size.
-            write = partial(self._layer, suffix, least, count, is_cut)
-            known = self.call(repr((suffix, count, len(known), is_cut)), write, token_roles, *known)
-        return known
+            write = partial(self._layer, suffix, least, is_cut)
+            states = self.call(repr((suffix, count, is_cut)), write, token_roles, *states)
+        return states
 
     def dense(self, x: Tensor, layer: str) -> Tensor:
         before, after = (self.weights.get(f"{layer}_{side}/scale") for side in ("in", "out"))
@@ -103,16 +98,11 @@ class EncoderLayers:
         return self._subgraphs[name]
 
     def _layer(
-        self, suffix: str, least: int, count: int, is_cut: bool, token_roles: Tensor, *known: Tensor
+        self, suffix: str, least: int, is_cut: bool, token_roles: Tensor, *states: Tensor
     ) -> Chunks:
-        """From `count` chunks of states, and their projections if `_start` has made those.
-
-        `is_cut` leaves out all but the first tokens.
-        """
+        """`is_cut` leaves out all but the first tokens."""
         by_chunk = partial(self.by_chunk, least, token_roles)
-        states, *projections = batched(known, count, strict=True)
-        name = f"project{suffix}"
-        queries, keys, values = projections or by_chunk(name, partial(self._project, name), states)
+        queries, keys, values = by_chunk(f"project{suffix}", partial(self._project, suffix), states)
         if is_cut:
             rows = min(CHUNK, states[0].shape[0])
             states, queries = (ops.take(states[0], 0, rows),), [ops.take(queries[0], 0, rows, 1)]
@@ -122,13 +112,11 @@ class EncoderLayers:
 
     def _start(self, embedded: Tensor) -> list[Tensor]:
         states = self._norm(embedded, "embedding_norm")
-        if not self.config.shared:
-            return [states]
-        return [self.dense(states, "widen"), *self._project(_FIRST_PROJECTION, states)]
+        return [self.dense(states, "widen") if self.config.shared else states]
 
-    def _project(self, layer: str, states: Tensor) -> list[Tensor]:
+    def _project(self, suffix: str, states: Tensor) -> list[Tensor]:
         """Queries, keys and values, each [heads, tokens, size]."""
-        packed, heads = self.dense(states, layer), self.config.num_attention_heads
+        packed, heads = self.dense(states, f"project{suffix}"), self.config.num_attention_heads
         by_head = ops.transpose(ops.reshape(packed, packed.shape[0], 3 * heads, -1), 1, 0, 2)
         query, key, value = ops.split(by_head, 3)
         return [query * query.shape[2] ** -0.5, key, value]
@@ -184,29 +172,8 @@ class EncoderLayers:
         return Matrix.store(layer, self.weights[f"{layer}/kernel"].T, self._precision_of(layer))
 
     def _precision_of(self, layer: str) -> Precision:
-        parts = ("widen", "project") if layer == _FIRST_PROJECTION else (layer,)
-        is_wide = self.precision == "int8" and any(x in self.recipe.wide for x in parts)
+        is_wide = self.precision == "int8" and layer in self.recipe.wide
         return "float16" if is_wide else self.precision
-
-
-def _first_projection(weights: Weights) -> Weights:
-    """ALBERT's `widen` and then `project` as one layer, which reads a sixth as many values."""
-    widen_out, project_in, project_out = (
-        weights.get(f"{name}/scale", np.float32(1))
-        for name in ("widen_out", "project_in", "project_out")
-    )
-    between, project = widen_out * project_in, weights["project/kernel"]
-    kernel = weights["widen/kernel"] * between @ project
-    bias = weights["widen/bias"] * between @ project + weights["project/bias"]
-    peaks = np.maximum(np.abs(kernel).max(axis=0), 1e-9)
-    merged = {
-        f"{_FIRST_PROJECTION}/kernel": kernel / peaks,
-        f"{_FIRST_PROJECTION}/bias": bias / peaks,
-        f"{_FIRST_PROJECTION}_out/scale": peaks * project_out,
-    }
-    if "widen_in/scale" in weights:
-        merged[f"{_FIRST_PROJECTION}_in/scale"] = weights["widen_in/scale"]
-    return merged
 
 
 def _products(left: Tensor, right: Tensor, transposed: bool) -> Tensor:
